@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexstore.analysis.gam import Gam, coefficients, is_constant, terms_for
+from lexstore.analysis.gam.model import Gam
+from lexstore.analysis.gam.terms import Term, is_constant
 from lexstore.errors import LexstoreError, note, require_one_of
 from lexstore.progress import Progress
 
@@ -50,18 +51,17 @@ def regress(items: pl.DataFrame, variants: Sequence[str], covariates: Sequence[s
     extra = [[covariate] for covariate in covariates]
     groups = items.partition_by("fit", "model", as_dict=True)
     formulas = {variant: SHARED + [VARIANTS[part] for part in variant.split("+")] + extra for variant in variants}
-    words, needed = items["word"].n_unique(), max(map(coefficients, formulas.values())) + 1
-    if words < needed:
-        raise LexstoreError(f"Too few compounds with latencies: there are {words}, and the model needs {needed}.")
-    if is_constant(items["response"].to_numpy()):
-        raise LexstoreError(f"The latencies do not vary among these {words:,} words.")
+    if items["word"].n_unique() > 1 and is_constant(items["response"]):
+        raise LexstoreError(f"The latencies do not vary among these {items['word'].n_unique():,} words.")
     constant: set[str] = set()
 
     def fitted(rows: pl.DataFrame, wanted: list[list[str]], model: str) -> list[pl.DataFrame]:
-        columns = {name: rows[name].to_numpy() for group in wanted for name in group}
+        columns = {name: rows[name] for group in wanted for name in group}
         of_model = {name: "" if name in (*covariates, *WORD_VARIABLES) else f"{model}'s " for name in columns}
         constant.update(of_model[name] + name for name, values in columns.items() if is_constant(values))
-        gam = Gam(rows["response"].to_numpy(), terms_for(wanted, columns), columns)
+        flat = [name for name, values in columns.items() if is_constant(values)]
+        terms = [Term("s" if len(group) == 1 else "te", tuple(group)) for group in wanted]
+        gam = Gam(rows, [kept for term in terms for kept in term.without(flat)])
         if not gam.converged:
             note(f"The smoothing of {model} did not converge, so its AIC is approximate: {gam.formula}")
         result = {"n": rows.height, "aic": gam.aic, "edf": gam.edf, "r_squared": gam.r_squared, "formula": gam.formula}
