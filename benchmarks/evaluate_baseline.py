@@ -11,7 +11,7 @@ import lexstore
 from lexstore.analysis.retrieval import TIE, blocks
 from lexstore.analysis.splits import random_splits
 from lexstore.arrays import Floats, Mask, standard_rows
-from lexstore.models import model_named
+from lexstore.models.registry import model_named
 
 COMPOUNDS, WIDTH, CONSTITUENTS, TOPICS = 42_126, 200, 6000, 300
 BLOCK_SIZES = (128, 256, 512, 1024, 2048)

@@ -10,7 +10,7 @@ import polars as pl
 from scipy.special import softmax
 
 from lexstore.arrays import Floats, Mask, unit_rows
-from lexstore.search.scoring.base import Triples
+from lexstore.scoring.scorer import Triples
 
 LEFT_OUT = ("half of the edges", "conceptnet4", "conceptnet5-part")
 NO_ASSOCIATION = "^Not|FormOf|Derived|Etymolog|HasContext"

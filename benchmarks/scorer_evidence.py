@@ -25,13 +25,13 @@ import lexstore
 from lexstore.arrays import Floats, Ints, Mask, standard_rows
 from lexstore.models.base import Pairs
 from lexstore.models.compounds import positions
-from lexstore.search.scoring.association import Clues
-from lexstore.search.scoring.base import Triples
-from lexstore.search.scoring.evidence import Evidence
-from lexstore.search.settings import Scoring
-from lexstore.store.arrays import load_fits
+from lexstore.scoring.association import CueFeatures
+from lexstore.scoring.evidence import Evidence
+from lexstore.scoring.pool import ScoredIdeas, candidate_pool, triples
+from lexstore.scoring.scorer import Triples
 from lexstore.store.connection import reading
-from lexstore.verbs.pool import ScoredList, candidate_pool, triples
+from lexstore.store.loading import load_fits
+from lexstore.vocabulary.settings import ScorerSettings
 
 DATA = Path(os.environ["LEXSTORE_DATA"])
 IDEAS = (DATA / "en/wordgen-ideas.txt").read_text("utf-8").split()
@@ -58,8 +58,8 @@ def starter(folder: Path) -> Path:
     return lexstore.build(db=folder / "starter.duckdb", starter="english").path
 
 
-def scored(store: Path) -> ScoredList:
-    return ScoredList(store, pl.DataFrame({"idea": IDEAS}), Scoring())
+def scored(store: Path) -> ScoredIdeas:
+    return ScoredIdeas(store, pl.DataFrame({"idea": IDEAS}), ScorerSettings())
 
 
 def as_triples(rows: pl.DataFrame) -> Triples:
@@ -105,7 +105,7 @@ def ablations(folder: Path) -> None:
 
 
 def association_features(evidence: Evidence, cues: Ints) -> dict[str, Floats]:
-    clues, shape = Clues(evidence), (len(cues), len(evidence))
+    clues, shape = CueFeatures(evidence), (len(cues), len(evidence))
     features = {"link": clues.link[cues].toarray()} | {name: one[cues] @ one.T for name, one in clues.spaces.items()}
     features |= {name: np.broadcast_to(values, shape) for name, values in clues.of_idea.items()}
     possible = (evidence.same_word[cues].toarray() == 0) & (np.arange(len(evidence)) != cues[:, None])
@@ -132,7 +132,7 @@ def fit_logistic(features: Floats, hits: Mask) -> Floats:
     return weights
 
 
-def heard_pairs(split: Split, listed: ScoredList) -> tuple[Triples, dict[str, Floats], Mask]:
+def heard_pairs(split: Split, listed: ScoredIdeas) -> tuple[Triples, dict[str, Floats], Mask]:
     """A sample of the pool, the listener's terms for each pair, and whether the left-out edges find its idea."""
     _, pool = listed.pairs(~listed.evidence.is_core, listed.known)
     sample = triples(pool.filter(pl.col("quality") > 0.03).sample(8000, seed=0))
@@ -157,7 +157,7 @@ def fit(folder: Path) -> None:
     association = fit_softmax(np.concatenate(features), np.concatenate(shares))
     evidence, cues = scored(store).evidence, np.arange(0, len(IDEAS), 2)
     totals = logsumexp(np.stack(list(association_features(evidence, cues).values()), axis=-1) @ association, axis=1)
-    unlisted = np.polyfit(Clues(evidence).of_idea["renown"][cues], totals, 1)
+    unlisted = np.polyfit(CueFeatures(evidence).of_idea["renown"][cues], totals, 1)
     names = [*clues, "unlisted_renown", "unlisted", *heard]
     values = [*association, *unlisted, *fit_logistic(np.concatenate(terms), np.concatenate(hits))]
     print_row(["Weight", "Fitted"], heading=True)
@@ -197,7 +197,7 @@ def composition(folder: Path) -> None:
 def coverage(folder: Path) -> None:
     print_row(["Store", "Linked pair", "Basic", "Default compounds", "Swadesh", "Haspelmath"], heading=True)
     for store in (starter(folder), full_store(folder)):
-        pool = candidate_pool(store, pl.DataFrame({"idea": IDEAS}), Scoring()).rows
+        pool = candidate_pool(store, pl.DataFrame({"idea": IDEAS}), ScorerSettings()).rows
         linked = pool.drop_nulls(["left_link", "right_link"])["idea"].n_unique() / len(IDEAS)
         lists = [lexstore.open(store).search(DATA / "en" / name).vocabulary for name in CONCEPT_LISTS]
         understood = [

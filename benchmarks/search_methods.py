@@ -22,10 +22,10 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from lexstore.arrays import Ints
 from lexstore.search.engine.driver import Search
-from lexstore.search.engine.greedy import hasty_choices
+from lexstore.search.engine.greedy import greedy_choices
 from lexstore.search.engine.layout import BLOCKED, NOBODY, ROOT, State, lay_out
 from lexstore.search.engine.state import put, restore, uniform
-from lexstore.search.engine.worker import Vocabulary, Worker
+from lexstore.search.engine.worker import Solution, Worker
 from lexstore.search.problem import Budget, Goal, Pool, score, violations
 
 WORDGEN_COMPOUNDS = 746
@@ -53,15 +53,15 @@ def goals(pool: Pool) -> dict[str, Goal]:
 class TreeAlone(Worker):
     """Trees improve the best rows taken in order. Fusion only joins the two threads' gains."""
 
-    def start(self, choices: Ints) -> Vocabulary:
+    def start(self, choices: Ints) -> Solution:
         super().start(choices)  # For the scale of exploration; its vocabulary is not used.
-        restore(self.draft, hasty_choices(self.layout, choices))
+        restore(self.draft, greedy_choices(self.layout, choices))
         return self.snapshot()
 
     def iterate(self, progress: float) -> None:
         self.grow_trees(self.draft, len(self.sweep))
 
-    def harvest(self) -> Vocabulary:
+    def best_solution(self) -> Solution:
         return self.snapshot()
 
     def settle(self, gently: bool = True) -> float:
@@ -78,7 +78,7 @@ class LocalAlone(Worker):
 class AnnealingAlone(LocalAlone):
     """Two chains, of which the better counts."""
 
-    def combine(self, other: Vocabulary) -> Vocabulary:
+    def combine(self, other: Solution) -> Solution:
         self.settle()
         found = self.snapshot()
         return found if found.beats(other) else other

@@ -6,10 +6,26 @@ from typing import TYPE_CHECKING, Any
 from lexstore.errors import LexstoreError, LexstoreWarning, StoreBusyError
 
 if TYPE_CHECKING:
-    from lexstore.api import Store, build, open, register
+    from lexstore.api import (
+        BuildSummary,
+        Compounds,
+        Evaluation,
+        Latency,
+        Prediction,
+        SearchResult,
+        Store,
+        Suggestions,
+        build,
+        init,
+        open,
+        register,
+    )
 
-__version__ = "0.1.0"
-__all__ = ["LexstoreError", "LexstoreWarning", "Store", "StoreBusyError", "build", "open", "register"]
+__version__ = "0.2.0"
+__all__ = [
+    "BuildSummary", "Compounds", "Evaluation", "Latency", "LexstoreError", "LexstoreWarning", "Prediction",
+    "SearchResult", "Store", "StoreBusyError", "Suggestions", "build", "init", "open", "register",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
@@ -17,3 +33,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'lexstore' has no attribute {name!r}")
     return getattr(import_module("lexstore.api"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

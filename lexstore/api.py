@@ -3,77 +3,105 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import polars as pl
 
-from lexstore.errors import LexstoreError
+from lexstore.choices import Breakdown, FigureFormat, Fit, Head, Objective, Split, Starter, Transform
+from lexstore.models.compounds import Compounds
+from lexstore.models.registry import ModelName, model_names
 from lexstore.progress import Progress, silent
-from lexstore.store.connection import open_store, reading
+from lexstore.results import Evaluation, Latency, Prediction, SearchResult, Suggestions
+from lexstore.scoring.registry import ScorerName
+from lexstore.store.connection import Connection, open_store, reading
+from lexstore.store.summary import BuildSummary
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+__all__ = [
+    "BuildSummary", "Compounds", "Evaluation", "Latency", "Prediction", "SearchResult", "Store", "Suggestions",
+    "build", "init", "open", "register",
+]  # fmt: skip
 
-    from lexstore.models.compounds import Compounds
-    from lexstore.store.build import BuildSummary
-    from lexstore.verbs.evaluate import Evaluation
-    from lexstore.verbs.latency import Latency
-    from lexstore.verbs.predict import Prediction
-    from lexstore.verbs.search import SearchResult
-    from lexstore.verbs.suggest import Suggestions
 
-__all__ = ["Store", "build", "open", "register"]
+class Frame(Protocol):
+    """A Polars or pandas frame, an Arrow table, or anything else that gives Arrow batches."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
 
 FilePath = str | PathLike[str]
+Rows = FilePath | Frame
+"""A file, a query or a frame."""
+Ideas = Rows | Sequence[str]
+Models = ModelName | Sequence[ModelName] | None
 DEFAULT_DB = "lexicon.duckdb"
+
+
+def _path(given: FilePath) -> Path:
+    return Path(given).expanduser()
+
+
+def init(manifest: FilePath = "lexstore.toml") -> None:
+    """Write a commented manifest to start from.
+
+    Args:
+        manifest: The file to write. One that exists is left as it is.
+    """
+    from lexstore.verbs.init import init
+
+    init(_path(manifest))
 
 
 def build(
     manifest: FilePath | Mapping[str, Any] | None = None,
     db: FilePath = DEFAULT_DB,
     *,
-    starter: str | None = None,
+    starter: Starter | None = None,
     replace_edits: bool = False,
     progress: Progress = silent,
     **sections: Any,
 ) -> "Store":
     """Build or rebuild a store, all or nothing, and open it. Its `summary` says what was read and skipped.
 
-    `manifest` is a TOML file or a dict of the same shape; `starter` names a manifest that ships with lexstore.
-    `sections` replace the manifest's. A Polars frame or an Arrow table can stand for a section or its `path`.
+    Args:
+        manifest: A TOML file, or a dict of the same shape.
+        db: The store's file.
+        starter: A manifest that ships with lexstore, in place of your own.
+        replace_edits: Rebuild tables that you edited, and keep a copy of each.
+        progress: Called with the stage, the fraction done and a detail.
+        sections: Replace the manifest's sections. A frame can stand for a section or its `path`.
     """
-    from lexstore.sources.manifest import load_manifest, starter_manifest
-    from lexstore.store.build import build_store
+    from lexstore.verbs.build import build
 
-    if starter is not None:
-        if manifest is not None:
-            raise LexstoreError("Give a manifest or a starter, not both.")
-        manifest = starter_manifest(starter)
-    if manifest is None and not sections:
-        raise LexstoreError("Give a manifest or a starter.")
-    loaded = load_manifest({} if manifest is None else manifest, sections, progress)
-    return Store(db, build_store(loaded, Path(db).expanduser(), replace_edits, progress))
+    return Store(db, build(_path(db), manifest, starter, sections, replace_edits, progress))
 
 
 def open(db: FilePath = DEFAULT_DB) -> "Store":
-    """Open an existing store."""
+    """Open an existing store.
+
+    Args:
+        db: The store's file.
+    """
     store = Store(db)
     open_store(store.path, "read").close()
     return store
 
 
-def register(connection: "DuckDBPyConnection") -> None:
-    """Add the `udf_` functions to your own connection. The models' need it to be a connection to a store."""
-    from lexstore.store import udfs
+def register(connection: Connection) -> None:
+    """Add the `udf_` functions to your own DuckDB connection.
 
-    udfs.register(connection)
+    Args:
+        connection: Any connection. The models' functions need it to be to a store.
+    """
+    from lexstore.store.registration import register
+
+    register(connection)
 
 
 class Store:
     """One language in one vector space. It holds no connection between calls, so there is nothing to close."""
 
-    def __init__(self, db: FilePath = DEFAULT_DB, summary: "BuildSummary | None" = None) -> None:
-        self.path = Path(db).expanduser().absolute()
+    def __init__(self, db: FilePath = DEFAULT_DB, summary: BuildSummary | None = None) -> None:
+        self.path = _path(db).absolute()
         self.summary = summary
 
     def __repr__(self) -> str:
@@ -82,10 +110,16 @@ class Store:
     def sql(
         self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None, *, write: bool = False
     ) -> pl.DataFrame:
-        """Run SQL, read-only unless `write` is set. `parameters` fill its `?` or `$name` places."""
-        from lexstore.verbs.query import query as run
+        """Run SQL.
 
-        return run(self.path, query, parameters, write)
+        Args:
+            query: DuckDB SQL.
+            parameters: Fill its `?` or `$name` places.
+            write: Allow it to change the store.
+        """
+        from lexstore.store.user_queries import run_query
+
+        return run_query(self.path, query, parameters, write)
 
     def info(self) -> pl.DataFrame:
         """One row: what the store holds, and whether it is up to date."""
@@ -93,107 +127,216 @@ class Store:
 
         return info(self.path)
 
-    def compounds(self, where: str | None = None) -> "Compounds":
-        """The `compounds` view as NumPy arrays, for models of your own."""
-        from lexstore.store.arrays import load_compounds
+    def compounds(self, where: str | None = None) -> Compounds:
+        """The `compounds` view as NumPy arrays, for models of your own.
+
+        Args:
+            where: A SQL condition on its columns.
+        """
+        from lexstore.store.loading import load_compounds
 
         with reading(self.path) as connection:
             return load_compounds(connection, where)
 
     def search(
         self,
-        ideas: Any = None,
+        ideas: Ideas | None = None,
         *,
-        more_ideas: Sequence[Any] = (),
+        more_ideas: Sequence[Ideas] = (),
         column: str | None = None,
         name: str | None = None,
         continue_from: int | bool | None = None,
         pin: Sequence[str] = (),
         ban: Sequence[str] = (),
         reset: Sequence[str] = (),
-        pool: Any = None,
+        pool: Rows | None = None,
+        output: FilePath | None = None,
+        raw: bool = False,
+        starter: Starter | None = None,
         settings: FilePath | None = None,
+        compounds: int | str | None = None,
+        roots: int | None = None,
+        max_uses: int | None = None,
+        head: Head | None = None,
+        joiner: str | None = None,
+        scorer: ScorerName | None = None,
+        weights: Mapping[str, float] | None = None,
+        relations: Mapping[str, Mapping[str, Any]] | None = None,
+        objective: Objective | None = None,
+        threshold: float | None = None,
+        reuse_penalty: float | None = None,
+        stability: float | None = None,
+        iterations: int | None = None,
+        seconds: float | None = None,
+        seed: int | None = None,
         progress: Progress = silent,
-        **options: Any,
-    ) -> "SearchResult":
-        """Find roots and compounds for the ideas, and save them as a new version of the vocabulary `name`.
+    ) -> SearchResult:
+        """Find roots and compounds for the ideas, and save them as a new version of a vocabulary.
 
-        `ideas` and `pool` are each a file, a query or a frame; `ideas` may also be a list of glosses.
-        `continue_from` is a version, or True for the latest, and `reset` names settings not to take over from it.
-        `options` are the keys of the search settings
-        (`compounds`, `seed`, ...), and replace those of the TOML file `settings`.
+        A setting that is None comes from `settings`, or else from the version continued, or else is the default.
+
+        Args:
+            ideas: A file, a query, a frame or a list of glosses. By default, the store's own list.
+            more_ideas: Further lists, each of which adds ideas or says more about them.
+            column: The heading of the glosses.
+            name: The vocabulary.
+            continue_from: The version to start from, or True for the latest.
+            pin: Roots and compounds to fix, as `rain` or `rain = sky + water`.
+            ban: Pairs to rule out, as `rain = sky + water`, or `sky + water` for all ideas.
+            reset: Settings not to take over from the earlier version.
+            pool: Your own candidates: `idea`, `left_word`, `right_word` and `quality`.
+            output: Also export the result to this file.
+            raw: Leave out a CSV's guard against spreadsheet formulas.
+            starter: Build this starter first, if the store does not exist.
+            settings: A TOML file with any of the settings below.
+            compounds: Make exactly this many, or a share such as `40%`.
+            roots: Keep at most this many roots.
+            max_uses: The most compounds that a root may be in.
+            head: The side of the part that names the kind.
+            joiner: What stands between two forms.
+            scorer: What gives a pair its quality.
+            weights: Replace some of the scorer's weights.
+            relations: Replace some rows of the scorer's table of relations.
+            objective: What to maximise.
+            threshold: For `net`, the quality that a compound must exceed.
+            reuse_penalty: For `net`, the cost of a root's squared uses.
+            stability: How much better a choice must be to replace the earlier version's.
+            iterations: Search this long, repeatably.
+            seconds: Search this long by the clock.
+            seed: Seeds the search.
+            progress: Called with the stage, the fraction done and a detail.
         """
-        from lexstore.verbs.request import make_request
+        arguments = dict(locals())
+        from lexstore.verbs.export import check_output
         from lexstore.verbs.search import search
+        from lexstore.vocabulary.request import SearchOptions
+        from lexstore.vocabulary.settings import settings_among
 
+        if output is not None:
+            check_output(_path(output))
         lists = [given for given in (ideas, *more_ideas) if given is not None]
-        request = make_request(self.path, lists, column, pool, name, continue_from, pin, ban, reset, settings, options)
-        return search(self.path, request, progress)
+        given = settings_among(arguments)
+        options = SearchOptions(lists, column, name, continue_from, pin, ban, reset, pool, settings, given)
+        result = search(self.path, options, starter, progress)
+        if output is not None:
+            self.export(result.name, output, result.version, raw=raw)
+        return result
 
     def suggest(
         self,
         idea: str,
-        ideas: Any = None,
+        ideas: Ideas | None = None,
         *,
         column: str | None = None,
         name: str | None = None,
         top: int = 10,
         settings: FilePath | None = None,
-        **options: Any,
-    ) -> "Suggestions":
+        scorer: ScorerName | None = None,
+        head: Head | None = None,
+        weights: Mapping[str, float] | None = None,
+        relations: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> Suggestions:
         """An idea's best pairs with their reasons, and roots worth adding. Nothing is saved.
 
-        The parts come from `ideas`, or else the vocabulary `name`, the one searched last, or the commonest words.
-        `options` are the search settings `scorer`, `head`, `weights` and `relations`.
+        Args:
+            idea: A gloss, on the list or not.
+            ideas: The list to take the parts from. By default, that of the vocabulary `name`.
+            column: The heading of the glosses in `ideas`.
+            name: The vocabulary; by default the one searched last.
+            top: How many pairs to list.
+            settings: A TOML file of search settings.
+            scorer: What gives a pair its quality.
+            head: The side of the part that names the kind.
+            weights: Replace some of the scorer's weights.
+            relations: Replace some rows of the scorer's table of relations.
         """
+        arguments = dict(locals())
         from lexstore.verbs.suggest import suggest
+        from lexstore.vocabulary.settings import settings_among
 
-        return suggest(self.path, idea, ideas, column, name, top, settings, options)
+        return suggest(self.path, idea, ideas, column, name, top, settings, settings_among(arguments))
 
     def vocabulary(self, name: str | None = None, version: int | None = None) -> pl.DataFrame:
-        """One version's rows; by default the latest of the vocabulary that was searched last."""
-        from lexstore.verbs.versions import vocabulary
+        """One version's rows.
+
+        Args:
+            name: The vocabulary; by default the one searched last.
+            version: By default the latest.
+        """
+        from lexstore.store.saved_versions import vocabulary
 
         return vocabulary(self.path, name, version)
 
     def versions(self, name: str | None = None) -> pl.DataFrame:
-        """The saved versions of one vocabulary, or of all."""
-        from lexstore.verbs.versions import versions
+        """The saved versions.
+
+        Args:
+            name: The vocabulary; by default all.
+        """
+        from lexstore.store.saved_versions import versions
 
         return versions(self.path, name)
 
-    def diff(self, name: str | None = None, old: int | None = None, new: int | None = None) -> pl.DataFrame:
-        """The ideas that differ between two versions; by default the latest and its parent."""
-        from lexstore.verbs.versions import diff
+    def diff(
+        self, name: str | None = None, old: int | None = None, new: int | None = None, *, readable: bool = False
+    ) -> pl.DataFrame:
+        """The ideas that differ between two versions.
 
-        return diff(self.path, name, old, new)
+        Args:
+            name: The vocabulary; by default the one searched last.
+            old: By default the version that `new` came from.
+            new: By default the latest.
+            readable: Give each side as one column of text.
+        """
+        from lexstore.store.saved_versions import diff
+        from lexstore.vocabulary.changes import readable_changes
+
+        changes = diff(self.path, name, old, new)
+        return readable_changes(changes) if readable else changes
 
     def export(self, name: str | None, output: FilePath, version: int | None = None, *, raw: bool = False) -> None:
-        """Write a version as xlsx, CSV or JSON. `raw` leaves out the CSV's guard against spreadsheet formulas."""
+        """Write a version to a file.
+
+        Args:
+            name: The vocabulary; None for the one searched last.
+            output: An xlsx, CSV or JSON file.
+            version: By default the latest.
+            raw: Leave out a CSV's guard against spreadsheet formulas.
+        """
         from lexstore.verbs.export import export
 
-        export(self.path, name, version, Path(output).expanduser(), raw)
+        export(self.path, name, version, _path(output), raw)
 
     def report(
         self,
         output: FilePath,
         figures: FilePath | None = None,
-        figure_format: str = "svg",
+        figure_format: FigureFormat = "svg",
         *,
         family: str | None = None,
         progress: Progress = silent,
     ) -> list[Path]:
-        """Write the store as one HTML page, and each figure into the folder `figures`. Gives the files, page first.
+        """Write the store as one HTML page. Gives the files that it wrote, the page first.
 
-        `family` is the constituent whose shifts are drawn; by default those of the largest families are.
+        Args:
+            output: The page's file.
+            figures: A folder to save each figure in.
+            figure_format: How to save them.
+            family: The constituent whose shifts are drawn; by default those of the largest families are.
+            progress: Called with the stage, the fraction done and a detail.
         """
         from lexstore.verbs.report import report
 
-        folder = None if figures is None else Path(figures).expanduser()
-        return report(self.path, Path(output).expanduser(), folder, figure_format, family, progress)
+        folder = None if figures is None else _path(figures)
+        return report(self.path, _path(output), folder, figure_format, family, progress)
 
-    def refresh(self, extra_models: Sequence[str] | None = None, progress: Progress = silent) -> None:
-        """Recompute the stored predictions. `extra_models` sets which slow models are stored too."""
+    def refresh(self, extra_models: Sequence[ModelName] | None = None, progress: Progress = silent) -> None:
+        """Recompute the stored predictions.
+
+        Args:
+            extra_models: The slow models to store too; by default those that are stored now.
+            progress: Called with the stage, the fraction done and a detail.
+        """
         from lexstore.store.materialise import refresh
 
         refresh(self.path, extra_models, progress)
@@ -202,78 +345,123 @@ class Store:
         self,
         left: str,
         right: str,
-        models: Sequence[str] | None = None,
+        models: Models = None,
         *,
-        fit: str = "in_sample",
+        fit: Fit = "in_sample",
         nearest: int = 10,
         progress: Progress = silent,
-    ) -> "Prediction":
-        """What a compound of two words would mean. With `fit="leave_one_out"`, a known one is predicted as new."""
+    ) -> Prediction:
+        """What a compound of two words would mean.
+
+        Args:
+            left: The left constituent.
+            right: The right constituent.
+            models: By default the stored ones.
+            fit: With `leave_one_out`, a known compound is predicted as if it were new.
+            nearest: How many words to list for each model.
+            progress: Called with the stage, the fraction done and a detail.
+        """
         from lexstore.verbs.predict import predict
 
         return predict(self.path, left, right, models, fit, nearest, progress)
 
     def predict_pairs(
         self,
-        pairs: Any,
-        models: Sequence[str] | None = None,
+        pairs: Rows,
+        models: Models = None,
         *,
-        fit: str = "leave_one_out",
+        fit: Fit = "leave_one_out",
         vectors: bool = False,
         progress: Progress = silent,
     ) -> pl.DataFrame:
-        """Measures for each `left_word` and `right_word` of a file, query or frame: one row a pair and model."""
-        from lexstore.verbs.pairs import predict_pairs
+        """Measures for many pairs: one row a pair and model.
+
+        Args:
+            pairs: A file, a query or a frame with `left_word` and `right_word`.
+            models: By default the stored ones.
+            fit: Whether a known compound is in its own fit.
+            vectors: Give the predicted vectors too.
+            progress: Called with the stage, the fraction done and a detail.
+        """
+        from lexstore.verbs.predict_pairs import predict_pairs
 
         return predict_pairs(self.path, pairs, models, fit, vectors, progress)
 
     def latency(
         self,
         dataset: str | None = None,
-        models: Sequence[str] | None = None,
+        models: Models = None,
         *,
         where: str | None = None,
-        fit: str | None = None,
+        fit: Fit | None = None,
         variants: Sequence[str] = ("proximities",),
         covariates: Sequence[str] = (),
         max_error_rate: float = 0.3,
-        transform: str = "inverse",
+        transform: Transform = "inverse",
         save: bool = True,
         progress: Progress = silent,
-    ) -> "Latency":
-        """How well each model's measures predict latencies, under both fits unless `fit` names one."""
+    ) -> Latency:
+        """How well each model's measures predict latencies.
+
+        Args:
+            dataset: The latencies, if the store has several sets.
+            models: By default the stored ones but `additive`.
+            where: A SQL condition on the compounds to regress.
+            fit: One fit of the measures; by default both.
+            variants: The measures that each regression adds: `proximities`, a norm, a sum such as `A+B`, or `all`.
+            covariates: Measures of `norms` to add to every regression, each as `name` or `log(name)`.
+            max_error_rate: Leave out words with a larger share of errors.
+            transform: Of the reaction times. `inverse` is -1000 / rt.
+            save: Keep the run in the store.
+            progress: Called with the stage, the fraction done and a detail.
+        """
         from lexstore.models.fits import FITS
-        from lexstore.verbs.latency import Plan, latency
+        from lexstore.verbs.latency import LatencySettings, latency
 
         fits = list(FITS) if fit is None else [fit]
-        plan = Plan(dataset, models, fits, variants, covariates, where, max_error_rate, transform)
-        return latency(self.path, plan, save, progress)
+        settings = LatencySettings(dataset, models, fits, variants, covariates, where, max_error_rate, transform)
+        return latency(self.path, settings, save, progress)
 
     def evaluate(
         self,
-        models: Sequence[str] | None = None,
+        models: Models = None,
         *,
-        split: str = "random",
+        split: Split = "random",
         repeats: int = 30,
         seed: int = 0,
         test: str | None = None,
         where: str | None = None,
-        by: str | None = None,
+        by: Breakdown | None = None,
         refit: bool = False,
         ridge: float | None = None,
         intercept: bool | None = None,
         save: bool = True,
         progress: Progress = silent,
-    ) -> "Evaluation":
-        """How often each model's prediction finds its own compound. `test` is a query for the words to hold out."""
-        from lexstore.models.registry import model_names
-        from lexstore.verbs.evaluate import Plan, evaluate
+    ) -> Evaluation:
+        """How often each model's prediction finds its own compound.
 
-        plan = Plan(model_names(models), split, repeats, seed, test, where, by, refit, ridge, intercept)
-        return evaluate(self.path, plan, save, progress)
+        Args:
+            models: By default the four quick ones.
+            split: Which tenth to hold out.
+            repeats: The number of random splits.
+            seed: The same words and seed give the same splits.
+            test: A query for the words to hold out, in place of `split`.
+            where: A SQL condition on the compounds to fit and rank.
+            by: Break the result down.
+            refit: Fit and rank each group of `by` apart.
+            ridge: CAOSS's ridge penalty; by default the store's.
+            intercept: Give CAOSS an intercept; by default as the store does.
+            save: Keep the run in the store.
+            progress: Called with the stage, the fraction done and a detail.
+        """
+        from lexstore.verbs.evaluate import EvaluationSettings, evaluate
+
+        names = model_names(models)
+        settings = EvaluationSettings(names, split, repeats, seed, test, where, by, refit, ridge, intercept)
+        return evaluate(self.path, settings, save, progress)
 
     def recover(self) -> pl.DataFrame:
         """Add the results that could not be saved while another process held the store."""
-        from lexstore.store.results import recover
+        from lexstore.store.saving import recover
 
         return recover(self.path)

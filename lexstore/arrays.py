@@ -9,6 +9,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+BUNDLE = 16
+
 
 def unit_rows(rows: Floats) -> Floats:
     """Rows scaled to length 1. A zero row stays zero, so no NaN can follow."""
@@ -27,3 +29,18 @@ def group_sums(groups: Ints, rows: Floats, count: int) -> Floats:
 
     members = csc_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)), (count, len(groups)))
     return members @ rows
+
+
+def top_columns(scores: Floats, count: int) -> Ints:
+    """The columns of each row's `count` highest scores, in no order. Ties are broken arbitrarily."""
+    rows, columns = scores.shape
+    count, bundles = min(count, columns), columns // BUNDLE
+    if bundles < 2 * count:
+        return np.argpartition(scores, -count, axis=1)[:, columns - count :].copy()
+    # The best columns are all in the bundles with the best maxima, which are far fewer to sort through.
+    whole = bundles * BUNDLE
+    best_bundles = top_columns(scores[:, :whole].reshape(rows, BUNDLE, bundles).max(axis=1), count)
+    members = (best_bundles[:, :, None] + bundles * np.arange(BUNDLE)).reshape(rows, count * BUNDLE)
+    members = np.hstack([members, np.tile(np.arange(whole, columns), (rows, 1))])
+    best = np.argpartition(np.take_along_axis(scores, members, 1), -count, axis=1)[:, -count:]
+    return np.take_along_axis(members, best, 1)

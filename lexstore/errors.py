@@ -3,6 +3,9 @@
 import difflib
 import warnings
 from collections.abc import Iterable
+from contextvars import ContextVar
+
+ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 
 
 class LexstoreError(Exception):
@@ -46,3 +49,11 @@ def require_one_of(kind: str, name: str, choices: Iterable[str]) -> None:
     if name not in choices:
         known = f"Choose from {first_few(choices, 30)}." if choices else "The store has none."
         raise LexstoreError(f"There is no {kind} {name!r}.{did_you_mean(name, choices)} {known}")
+
+
+def option(parameter: str, value: object = None) -> str:
+    """A parameter as the user would give it: `--by length` on the command line, and `by='length'` in Python."""
+    if not ON_COMMAND_LINE.get():
+        return f"`{parameter}`" if value is None else f"{parameter}={value!r}"
+    flag = f"--{parameter.replace('_', '-')}"
+    return flag if value is None or value is True else f"{flag} {value}"

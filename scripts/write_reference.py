@@ -1,6 +1,13 @@
-"""Writes docs/commands.md from the commands' help, and docs/tables.md from a store's comments."""
+"""Writes docs/commands.md from the commands' help, and docs/tables.md from a store's comments.
 
+It also puts the registries' models and scorers into the schemas.
+"""
+
+import json
+import re
+from collections.abc import Iterable
 from enum import EnumType
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args, get_type_hints
@@ -9,8 +16,10 @@ import typer
 
 import lexstore
 from lexstore.cli.app import app
+from lexstore.models.registry import EXTRA_MODELS
+from lexstore.scoring.registry import SCORERS
 
-DOCS = Path(__file__).parent.parent / "docs"
+ROOT = Path(__file__).parent.parent
 ORIGIN = "<!-- Written by scripts/write_reference.py -->"
 SHARED_OPTIONS = {"db", "format", "raw"}
 
@@ -31,12 +40,18 @@ def row(*cells: str) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
+def _choices(hint: object) -> list[str]:
+    if isinstance(hint, EnumType):
+        return list(hint)
+    return [hint] if isinstance(hint, str) else [choice for inner in get_args(hint) for choice in _choices(inner)]
+
+
 def parameter_row(parameter: typer.core.TyperOption | typer.core.TyperArgument, hint: type) -> str:
     """Not typer's own wording, which changes with its version."""
     if isinstance(parameter, typer.core.TyperArgument):
         usage = parameter.name.upper()
     else:
-        choices = "".join("|".join(kind) for kind in (hint, *get_args(hint)) if isinstance(kind, EnumType))
+        choices = "|".join(_choices(hint))
         usage = f"{' / '.join(parameter.opts + parameter.secondary_opts)} {parameter.metavar or choices}".strip()
     has_default = parameter.default not in (None, "") and not isinstance(parameter.default, bool)
     return row(f"`{usage}`", parameter.help + (f" Default: {parameter.default}." if has_default else ""))
@@ -76,8 +91,19 @@ def tables() -> str:
     return "\n".join([*lines, ""])
 
 
-PAGES = {"commands.md": commands, "tables.md": tables}
+def schema_with(name: str, key: str, names: Iterable[str]) -> str:
+    """The schema as it is, but for the first list of choices under `key`."""
+    text = (ROOT / "schemas" / f"{name}.schema.json").read_text("utf-8")
+    return re.sub(rf'("{key}": {{.*?"enum": )\[.*?\]', rf"\1{json.dumps(list(names))}", text, count=1, flags=re.DOTALL)
+
+
+FILES = {
+    "docs/commands.md": commands,
+    "docs/tables.md": tables,
+    "schemas/manifest.schema.json": partial(schema_with, "manifest", "extra", EXTRA_MODELS),
+    "schemas/search-settings.schema.json": partial(schema_with, "search-settings", "scorer", SCORERS),
+}
 
 if __name__ == "__main__":
-    for page, write in PAGES.items():
-        (DOCS / page).write_text(write(), "utf-8", newline="\n")
+    for file, write in FILES.items():
+        (ROOT / file).write_text(write(), "utf-8", newline="\n")

@@ -9,7 +9,7 @@ from lexstore.errors import LexstoreError
 from lexstore.models.base import UNKNOWN, Pairs
 from lexstore.models.cam import Cam
 from lexstore.models.caoss import Caoss
-from lexstore.models.contrast import Contrast, evidence, rivals
+from lexstore.models.contrast import Contrast, rivals, training_index
 from lexstore.models.contrast.network import Expectation, Weights, softmax_loss
 
 
@@ -143,7 +143,7 @@ def test_unknown_and_unseen_ids_both_mean_no_family(model):
 
 def test_stays_accurate_where_families_and_rivals_are_sampled(model, monkeypatch):
     exhaustive = accuracy(model)
-    monkeypatch.setattr(evidence, "LARGEST_FAMILY", 10)
+    monkeypatch.setattr(training_index, "LARGEST_FAMILY", 10)
     monkeypatch.setattr(rivals, "MOST_SEARCHED", 700)
     sampled = Contrast().restore(PAIRS[TRAINING], GOLD[TRAINING], model.learnt())
     assert sampled.fitted.known.relatives(PAIRS).family_sizes.max() == 10

@@ -51,5 +51,5 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_the_reference_is_current():
-    for name, write in runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["PAGES"].items():
-        assert (ROOT / "docs" / name).read_text("utf-8") == write(), "Run scripts/write_reference.py"
+    for name, write in runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["FILES"].items():
+        assert (ROOT / name).read_text("utf-8") == write(), "Run scripts/write_reference.py"

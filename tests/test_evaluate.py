@@ -13,7 +13,7 @@ from scipy import stats
 from lexstore.analysis import retrieval, shortlist, trials
 from lexstore.analysis.retrieval import Targets
 from lexstore.analysis.splits import random_splits
-from lexstore.models import MODELS, model_named
+from lexstore.models.registry import MODELS, model_named
 
 store = built_once("store", lambda: invented(120))
 
@@ -165,7 +165,7 @@ def test_a_singular_caoss_fits_its_training_words_and_gives_no_nan(tmp_path):
         (["--test", "SELECT 1, 2"], "one column"),
         (["--models", "camm"], "Did you mean 'cam'"),
         (["--repeats", 0], "from 1 to"),
-        (["--refit"], "needs --by"),
+        (["--refit"], "Add --by"),
         (["--by", "length", "--refit"], "No group"),
         (["--ridge", "nan", "--test", "SELECT 'rainbow'"], "ridge"),
     ],

@@ -10,7 +10,6 @@ import pytest
 from conftest import TINY
 
 import lexstore
-from lexstore.store.settings import FORMAT_VERSION
 
 FORMATS = Path(__file__).with_name("formats")
 COLUMNS = """
@@ -20,10 +19,10 @@ COLUMNS = """
 POOL = "SELECT 'rain' AS idea, 'sky' AS left_word, 'water' AS right_word, 0.9 AS quality"
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+@pytest.fixture(params=sorted(FORMATS.glob("*.duckdb.xz")), ids=lambda file: file.name)
 def released(request, tmp_path):
     path = tmp_path / "released.duckdb"
-    path.write_bytes(lzma.decompress((FORMATS / f"{request.param}.duckdb.xz").read_bytes()))
+    path.write_bytes(lzma.decompress(request.param.read_bytes()))
     return lexstore.open(path)
 
 

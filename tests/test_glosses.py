@@ -4,13 +4,12 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pools import idea_data, scored_pool
 
-from lexstore.search.glosses import read_gloss, understand
-from lexstore.search.scoring.language import language
-from lexstore.search.settings import Scoring
-from lexstore.store.connection import reading
-from lexstore.verbs.evidence import gather, read_ideas, read_meanings
-from lexstore.verbs.pool import candidate_pool
+from lexstore.language.glosses import read_gloss, understand
+from lexstore.language.word_lists import language
+from lexstore.scoring.gathering import gather
+from lexstore.vocabulary.idea import Idea
 
 KNOWN = {"world", "eat", "all", "number", "mountain", "hill", "tree", "trunk", "bolt", "lightning", "draw", "water"}
 KNOWN |= {"hungry", "and/or", "ice cream", "ice", "cream", "son", "law", "marry"}
@@ -20,10 +19,6 @@ def meaning(text, tag=None):
     return understand(
         read_gloss(text, language("en"), tag), language("en"), lambda word: word if word in KNOWN else None
     )
-
-
-def frame(*glosses):
-    return pl.DataFrame({"idea": glosses, "means": None, "pos": None}, dict.fromkeys(["idea", "means", "pos"], str))
 
 
 @pytest.mark.parametrize(
@@ -75,10 +70,9 @@ def test_any_gloss_is_read_and_asks_only_for_spellings_that_it_announced(text):
     assert {*found.terms, *found.words, *found.notes} <= KNOWN
 
 
-def test_two_ideas_of_one_word_are_reported_and_never_parts_of_each_other(english):
-    ideas = frame("the fly", "to fly", "the insect", "the wing", "the air", "the plane", "the qwxz")
-    pool = candidate_pool(english.path, ideas.with_columns(may_compound=True), Scoring())
-    assert pool.collisions == [["the fly", "to fly"]]
+def test_two_ideas_of_one_word_are_never_parts_of_each_other(english):
+    ideas = ("the fly", "to fly", "the insect", "the wing", "the air", "the plane", "the qwxz")
+    pool = scored_pool(english, [Idea(gloss, status="compound") for gloss in ideas])
     assert pool.unknown == ["the qwxz"]
     assert {"the fly", "to fly"} <= set(pool.rows["idea"])
     for words in pool.rows.select("idea", "left_word", "right_word").iter_rows():
@@ -87,16 +81,15 @@ def test_two_ideas_of_one_word_are_reported_and_never_parts_of_each_other(englis
 
 
 def test_a_phrases_words_are_its_first_candidate(english):
-    ideas = frame("the tree trunk", "the older brother", "the tree", "the trunk", "old", "the brother", "the wood")
-    best = candidate_pool(english.path, ideas, Scoring()).rows.unique("idea", keep="first")
+    ideas = ("the tree trunk", "the older brother", "the tree", "the trunk", "old", "the brother", "the wood")
+    best = scored_pool(english, ideas).rows.unique("idea", keep="first")
     rows = best.select("idea", "left_word", "right_word", "flaws").rows()
     assert ("the tree trunk", "the tree", "the trunk", None) in rows
     assert ("the older brother", "old", "the brother", None) in rows
 
 
 def test_a_phrase_takes_its_words_mean_vector(tiny):
-    with reading(tiny.path) as connection:
-        vectors = gather(read_ideas(connection, frame("sun", "rain", "the sun rain")), {})[0].vectors
+    vectors = gather(idea_data(tiny, ["sun", "rain", "the sun rain"]), {})[0].vectors
     assert vectors[2].any()
     assert vectors[2] == pytest.approx((vectors[0] + vectors[1]) / 2)
 
@@ -104,6 +97,5 @@ def test_a_phrase_takes_its_words_mean_vector(tiny):
 @pytest.mark.parametrize("name", ["Swadesh-1952-200.tsv", "Haspelmath-2009-1460.tsv"])
 def test_the_starter_understands_concept_lists(english, data, name):
     glosses = pl.read_csv(data / "en" / name, separator="\t", quote_char=None, columns=["ENGLISH"])["ENGLISH"]
-    with reading(english.path) as connection:
-        meanings, _ = read_meanings(connection, frame(*glosses))
+    meanings = idea_data(english, glosses).meanings
     assert sum(bool(one.terms or one.words) for one in meanings) >= 0.9 * len(glosses)

@@ -8,8 +8,9 @@ from lexicons import compounds_of, invented, store_of
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lexstore
-from lexstore.models import MODELS, Pairs, model_named
+from lexstore.models import Pairs
 from lexstore.models.ngram import ngrams
+from lexstore.models.registry import MODELS, model_named
 
 CLOSED_FORMS = [("additive",), ("cam",), ("cam_centroid",), ("caoss",), ("caoss", 2.0), ("caoss", 0.5, True)]
 
@@ -111,7 +112,7 @@ def test_the_shortcuts_equal_a_refit(options, count, width, seed):
 
 @pytest.mark.parametrize("name", ["ngram", "contrast"])
 def test_folds_of_one_word_equal_a_refit(name):
-    compounds = compounds_of(invented(MODELS[name].folds, constituents=3 + (name == "ngram")))
+    compounds = compounds_of(invented(model_named(name).folds, constituents=3 + (name == "ngram")))
     pairs, gold = compounds.pairs, compounds.gold
     left_out = model_named(name).fit(pairs, gold).leave_one_out(pairs, gold)
     for own in np.eye(len(gold), dtype=bool):

@@ -7,8 +7,8 @@ from conftest import built_once
 from lexicons import invented, store_of
 
 from lexstore.analysis.nearest import nearest_words
-from lexstore.models import MODELS
 from lexstore.models.compounds import Vectors
+from lexstore.models.registry import MODELS
 
 store = built_once("store", lambda: invented(40))
 

@@ -17,7 +17,7 @@ import lexstore
 from lexstore.report.page import fonts
 from lexstore.report.page.blocks import Chart
 from lexstore.report.page.drawing import chart_file, panel_svg
-from lexstore.report.page.lexicon import families_section
+from lexstore.report.page.lexicon_section import families_section
 from lexstore.report.page.marks import label
 from lexstore.report.page.shifts import project
 from lexstore.verbs import report as verb

@@ -6,13 +6,14 @@ import tomllib
 import numpy as np
 import polars as pl
 import pytest
+from pools import default_ideas, scored_pool
 
 import lexstore
 from lexstore.errors import LexstoreError
-from lexstore.search.scoring.language import DATA, language
-from lexstore.search.settings import Scoring, Settings
-from lexstore.shipped import json_schema
-from lexstore.verbs.pool import candidate_pool, default_ideas
+from lexstore.language.word_lists import language
+from lexstore.shipped import PACKAGE, json_schema
+from lexstore.vocabulary.idea import Idea
+from lexstore.vocabulary.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexstore.LexstoreWarning")
 WORDS = ["idea", "left_word", "right_word"]
@@ -28,12 +29,10 @@ FLAWED = {
 SOUND = [("ice", "cold", "water"), ("hammer", "nail", "tool"), ("rain", "sky", "water"), ("apple", "red", "fruit")]
 
 
-def pool(store, ideas, pins=(), **scoring):
-    ideas = pl.DataFrame({"idea": list(dict.fromkeys([*ideas, *(word for pin in pins for word in pin)]))})
-    ideas = ideas.join(
-        pl.DataFrame(pins, dict.fromkeys(WORDS, str), orient="row"), "idea", "left", maintain_order="left"
-    )
-    return candidate_pool(store.path, ideas, Scoring(**scoring)).rows
+def pool(store, ideas, pins=(), **settings):
+    pairs = {idea: (left, right) for idea, left, right in pins}
+    glosses = dict.fromkeys([*ideas, *(word for pin in pins for word in pin)])
+    return scored_pool(store, [Idea(gloss, parts=pairs.get(gloss)) for gloss in glosses], **settings).rows
 
 
 def parts(rows, idea):
@@ -67,7 +66,7 @@ def default_run(english, runs):
 
 
 def test_a_kind_and_a_trait_beat_each_flaw(english):
-    rows = pool(english, default_ideas(english.path)[:800], [*FLAWED, *SOUND])
+    rows = pool(english, default_ideas(english)[:800], [*FLAWED, *SOUND])
     for words, flaw in FLAWED.items():
         assert flaw in row(rows, *words)["flaws"], words
         assert row(rows, *words)["quality"] < Settings.threshold, words
@@ -191,7 +190,7 @@ def test_the_settings_change_the_scores(tiny):
 
 
 def test_the_schema_describes_and_accepts_every_default():
-    defaults = tomllib.loads((DATA / "settings.toml").read_text("utf-8"))
+    defaults = tomllib.loads((PACKAGE / "scoring" / "settings.toml").read_text("utf-8"))
     assert Settings.checked(defaults).weights == defaults["weights"]
     assert set(json_schema("search-settings")["properties"]["weights"]["properties"]) == set(defaults["weights"])
 

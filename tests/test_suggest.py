@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from pools import idea_data
 
-from lexstore.search.settings import Scoring
-from lexstore.verbs.pool import ScoredList
+from lexstore.scoring.pool import ScoredIdeas
+from lexstore.vocabulary.settings import ScorerSettings
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexstore.LexstoreWarning")
 IDEAS = ["the sunflower", "the sunlight", "sun", "the flower", "light", "rain"]
@@ -96,8 +97,9 @@ def test_what_cannot_be_suggested_is_refused_by_name(cli, tiny, arguments, cause
 
 
 def test_cues_that_are_heard_bit_by_bit_score_as_in_one_go(tiny):
-    ideas = pl.DataFrame({"idea": IDEAS})
-    whole, stepwise = (ScoredList(tiny.path, ideas, Scoring(), for_one=for_one) for for_one in (False, True))
+    whole, stepwise = (
+        ScoredIdeas(idea_data(tiny, IDEAS), ScorerSettings(), for_one=for_one) for for_one in (False, True)
+    )
     every = np.ones(len(IDEAS), bool)
     expected = whole.pairs(every, every)[1]
     found = pl.concat(stepwise.pairs(one, every)[1] for one in np.eye(len(IDEAS), dtype=bool))

@@ -14,7 +14,7 @@ import pytest
 from xlsxwriter import Workbook
 
 import lexstore
-import lexstore.store.load
+import lexstore.store.ingest
 from lexstore.sources.source import Source, Tally
 from lexstore.sources.vectors import WordFilter, read_vectors
 
@@ -244,7 +244,7 @@ def test_a_build_lets_go_of_each_batch(tmp_path, monkeypatch):
             yield words, own
 
     monkeypatch.setattr("lexstore.sources.vectors.BATCH_NUMBERS", 2)
-    monkeypatch.setattr(lexstore.store.load, "read_vectors", watched)
+    monkeypatch.setattr(lexstore.store.ingest, "read_vectors", watched)
     (tmp_path / "vectors.txt").write_text("".join(f"w{number} 1 {number}\n" for number in range(60)), "utf-8")
     lexstore.build(db=tmp_path / "store.duckdb", vectors=tmp_path / "vectors.txt")
     assert len(held) >= 60

@@ -7,8 +7,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import lexstore
-from lexstore.search.forms import Forms
-from lexstore.search.ideas import Idea
+from lexstore.vocabulary.forms import Forms
+from lexstore.vocabulary.idea import Idea
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexstore.LexstoreWarning")
 
@@ -74,7 +74,7 @@ def test_the_number_of_compounds_can_be_fixed(search, arguments, compounds):
 def test_a_count_that_the_pool_cannot_give_is_reported(search):
     ran = search("--compounds", 7)
     assert len(parts(ran)) == 4
-    assert "could not give 7 compounds. The search reached 4" in ran.err
+    assert "--compounds 7 could not be met: the search reached 4" in ran.err
 
 
 def test_pins_bans_and_caps(search):

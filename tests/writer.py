@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 import lexstore
-from lexstore.store.results import Result, now, save
+from lexstore.store.saving import Result, now, save
 
 ROWS = 30_000
 work, path = sys.argv[1], Path(sys.argv[2])

@@ -4,17 +4,20 @@ A row of `held_out` is a held-out word under one model in one split. A row of `c
 for one model, split, part, subset and length. `subset` is null without a breakdown.
 """
 
+from typing import get_args
+
 import numpy as np
 import polars as pl
 from scipy.special import stdtrit
 
 from lexstore.analysis.splits import relatives
-from lexstore.analysis.trials import Outcome
+from lexstore.analysis.trials import SplitResults
 from lexstore.arrays import Mask
+from lexstore.choices import Breakdown
 from lexstore.models.compounds import Compounds
 
 COLUMN_BREAKDOWNS = ("length", "pos")
-BREAKDOWNS = (*COLUMN_BREAKDOWNS, "hermit", "family_size")
+BREAKDOWNS = get_args(Breakdown)
 PARTS = pl.Enum(["train", "test"])
 CONFIDENCE = 0.95
 
@@ -33,7 +36,7 @@ def word_rows(compounds: Compounds, splits: Mask, by: str | None) -> pl.DataFram
     return rows.select("repeat", "part", "word", "length", subset=pl.col(by) if by else pl.lit(None, pl.String))
 
 
-def tabulate(words: pl.DataFrame, model: pl.Expr, outcome: Outcome) -> tuple[pl.DataFrame, pl.DataFrame]:
+def tabulate(words: pl.DataFrame, model: pl.Expr, outcome: SplitResults) -> tuple[pl.DataFrame, pl.DataFrame]:
     """One model's `counts` and `held_out`."""
     rows = words.with_columns(hit=outcome.hits.ravel(), rank=outcome.ranks.ravel())
     counts = rows.group_by("repeat", "part", "subset", "length").agg(n=pl.len(), hits=pl.col("hit").sum())

@@ -6,11 +6,10 @@ import numpy as np
 import polars as pl
 
 from lexstore.analysis.retrieval import blocks
-from lexstore.arrays import Floats, unit_rows
+from lexstore.arrays import Floats, top_columns, unit_rows
 from lexstore.models.compounds import Vectors
 
 QUERIES_AT_ONCE = 256
-BUNDLES_A_WORD = 32
 
 
 def nearest_words(queries: Floats, space: Iterable[Vectors], count: int) -> pl.DataFrame:
@@ -19,20 +18,15 @@ def nearest_words(queries: Floats, space: Iterable[Vectors], count: int) -> pl.D
     bars = np.where(directions.any(axis=1, keepdims=True), -np.inf, np.inf).astype(directions.dtype)
     best = pl.DataFrame(schema={"query": pl.Int64, "word": pl.String, "cosine": pl.Float64})
     for part in space:
-        candidates, kept, found = unit_rows(part.matrix), min(count, len(part.words)), [best]
+        candidates, found = unit_rows(part.matrix), [best]
         for rows in blocks(len(queries), QUERIES_AT_ONCE):
             cosines = directions[rows] @ candidates.T
-            bars[rows] = np.maximum(bars[rows], _reached_by(kept, cosines) if kept == count else -np.inf)
+            if len(candidates) >= count:
+                reached = np.take_along_axis(cosines, top_columns(cosines, count), 1).min(axis=1, keepdims=True)
+                bars[rows] = np.maximum(bars[rows], reached)
             query, word = np.divmod(np.flatnonzero(cosines >= bars[rows]), len(candidates))
             columns = query + rows.start, part.words.gather(word), cosines[query, word].clip(-1, 1)
             found.append(pl.DataFrame(dict(zip(best.columns, columns, strict=True)), best.schema))
         best = pl.concat(found).sort("query", -pl.col("cosine"), "word")
         best = best.filter((pl.col("query") != pl.col("query").shift(count)).fill_null(True))
     return best.select("query", pl.int_range(1, pl.len() + 1).over("query").alias("rank"), "word", "cosine")
-
-
-def _reached_by(count: int, cosines: Floats) -> Floats:
-    """A cosine that `count` of each row reach. The bests of bundles give one, and are far fewer to sort through."""
-    bundles = min(BUNDLES_A_WORD * count, cosines.shape[1])
-    whole = cosines[:, : cosines.shape[1] // bundles * bundles]
-    return np.partition(whole.reshape(len(cosines), -1, bundles).max(axis=1), -count, axis=1)[:, [-count]]

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexstore.analysis.retrieval import TIE, Targets
-from lexstore.arrays import Floats, Ints, Mask, standard_rows
+from lexstore.arrays import BUNDLE, Floats, Ints, Mask, standard_rows, top_columns
 
 LENGTH = 32
-BUNDLE = 16
 LEAST_TARGETS = 2 * LENGTH * BUNDLE
 """Among fewer, scoring every target is as quick."""
 
@@ -31,14 +30,9 @@ class Shortlist:
     @classmethod
     def around(cls, usual: Floats, own: Ints, targets: Targets) -> "Shortlist":
         anchors = standard_rows(usual)
-        bundles = -(-len(targets) // BUNDLE)
-        scores = np.empty((len(own), bundles * BUNDLE), np.float32)
-        np.matmul(anchors, targets.rough.T, out=scores[:, : len(targets)])
-        scores[:, len(targets) :] = scores[np.arange(len(own)), own] = -np.inf
-        # The best targets are all in the best bundles, which are far fewer to sort through.
-        best_bundles = _best(scores.reshape(len(own), BUNDLE, bundles).max(axis=1))
-        members = (best_bundles[:, :, None] + bundles * np.arange(BUNDLE)).reshape(len(own), -1)
-        rivals = np.take_along_axis(members, _best(np.take_along_axis(scores, members, 1)), 1)
+        scores = anchors.astype(np.float32) @ targets.rough.T
+        scores[np.arange(len(own)), own] = -np.inf
+        rivals = top_columns(scores, LENGTH)
         return cls(own, anchors, rivals.astype(np.int32), np.take_along_axis(scores, rivals, 1).min(axis=1))
 
     def decide(self, predicted: Floats, targets: Targets) -> tuple[Mask, Mask]:
@@ -51,10 +45,6 @@ class Shortlist:
         drift = _angle(np.einsum("csd,cd->cs", directions, self.anchors) - slack)
         best_left_off = np.cos(np.maximum(_angle(self.cutoffs + slack)[:, None] - drift, 0))
         return own - slack > np.maximum(best, best_left_off), own + slack < best
-
-
-def _best(scores: Floats) -> Ints:
-    return np.argpartition(scores, -LENGTH, axis=1)[:, -LENGTH:]
 
 
 def _angle(cosines: Floats) -> Floats:

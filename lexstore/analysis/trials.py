@@ -23,7 +23,7 @@ MOST_THREADS = 4
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SplitResults:
     """Each array is splits x compounds. The ranks are zero for a compound in training."""
 
     hits: Mask
@@ -34,10 +34,10 @@ class Outcome:
 
 def try_splits(
     model: Model, pairs: Pairs, gold: Floats, splits: Mask, advance: Callable[[], None] = lambda: None
-) -> Outcome:
+) -> SplitResults:
     """Fit without each split's held-out compounds and predict all. `advance` is called once a split."""
     targets, fit_without = Targets.of(gold), model.refitter(pairs, gold)
-    outcome = Outcome(np.zeros_like(splits), np.zeros(splits.shape, np.int32), np.zeros(splits.shape, np.int32))
+    outcome = SplitResults(np.zeros_like(splits), np.zeros(splits.shape, np.int32), np.zeros(splits.shape, np.int32))
     predicted = np.empty((min(len(splits), SPLITS_AT_ONCE), *gold.shape), np.float32)
     shortlists: list[Shortlist] = []
 

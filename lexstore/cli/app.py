@@ -10,13 +10,20 @@ from typing import Annotated, Any
 import typer
 
 from lexstore import __version__
-from lexstore.cli import demo, report, store, study, suggest, vocabulary
+from lexstore.cli import (
+    demo_command,
+    report_command,
+    store_commands,
+    study_commands,
+    suggest_command,
+    vocabulary_commands,
+)
 from lexstore.cli.terminal import say
-from lexstore.errors import LexstoreError, LexstoreWarning
+from lexstore.errors import ON_COMMAND_LINE, LexstoreError, LexstoreWarning
 
 # Plain help text: laying it out with rich would double the time of --help.
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for commands in (demo, store, vocabulary, suggest, study, report):
+for commands in (demo_command, store_commands, vocabulary_commands, suggest_command, study_commands, report_command):
     app.add_typer(commands.app)
 
 
@@ -48,8 +55,11 @@ def main(arguments: list[str] | None = None) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("always", LexstoreWarning)
         warnings.showwarning = _show_warning
+        outside = ON_COMMAND_LINE.set(True)
         try:
             app(arguments, prog_name="lexstore")
         except (LexstoreError, OSError) as error:
             say(f"Error: {error}")
             sys.exit(1)
+        finally:
+            ON_COMMAND_LINE.reset(outside)

@@ -2,9 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from lexstore.scoring.registry import ScorerName
 
 
 class Format(StrEnum):
@@ -17,9 +19,12 @@ DEFAULT_DB = Path("lexicon.duckdb")
 
 Db = Annotated[Path, typer.Option("--db", metavar="FILE", help="The store.")]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the rows.")]
+ScorerOption = Annotated[
+    ScorerName | None, typer.Option("--scorer", help="What gives a pair its quality. Default: guess.")
+]
 Raw = Annotated[bool, typer.Option("--raw", help="Exact CSV for programs, with no guard against formulas.")]
 
 
-def names(listed: str | None) -> list[str] | None:
-    """`a, b` as a list."""
+def names(listed: str | None) -> list[Any] | None:
+    """`a, b` as a list. The API checks the names."""
     return None if listed is None else [name.strip() for name in listed.split(",") if name.strip()]

@@ -3,7 +3,7 @@
 import polars as pl
 
 from lexstore.cli.terminal import TABLE_ROWS, say, show
-from lexstore.report.plain import filled
+from lexstore.formatting import filled
 
 
 def _fixed(rows: pl.DataFrame, places: int = 3, **own_places: int) -> pl.DataFrame:

@@ -20,13 +20,13 @@ TABLE_ROWS = 200
 LIST_ITEMS = 6
 
 
-def harmless(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Control characters as escapes, so that no word can steer the terminal."""
     return CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def say(message: str) -> None:
-    print(harmless(message), file=sys.stderr)
+    print(escape_controls(message), file=sys.stderr)
 
 
 def command(*arguments: object, db: Path) -> str:
@@ -43,13 +43,13 @@ def command(*arguments: object, db: Path) -> str:
 
 
 def show(rows: "pl.DataFrame", format: Format = Format.TABLE, raw: bool = False, title: str | None = None) -> None:
-    from lexstore.report.plain import as_csv, as_json
+    from lexstore.formatting import as_csv, as_json
 
     if format == Format.TABLE:
         _show_table(rows, title)
         return
     text = as_json(rows) + "\n" if format == Format.JSON else as_csv(rows, raw)
-    sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
+    sys.stdout.write(escape_controls(text) if sys.stdout.isatty() else text)
 
 
 def _cell(value: Any) -> str:
@@ -66,7 +66,7 @@ def _cell(value: Any) -> str:
         return ", ".join([*map(_cell, value[:LIST_ITEMS] if rest else value), *rest])
     if isinstance(value, dict):
         return ", ".join(f"{_cell(key)}: {_cell(item)}" for key, item in value.items())
-    return "" if value is None else harmless(str(value))
+    return "" if value is None else escape_controls(str(value))
 
 
 def _show_table(rows: "pl.DataFrame", title: str | None) -> None:
@@ -80,12 +80,14 @@ def _show_table(rows: "pl.DataFrame", title: str | None) -> None:
     on_screen = sys.stdout.isatty()
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name, dtype in rows.schema.items():
-        table.add_column(Text(harmless(name)), justify="right" if dtype.is_numeric() else "left", overflow="fold")
+        table.add_column(
+            Text(escape_controls(name)), justify="right" if dtype.is_numeric() else "left", overflow="fold"
+        )
     for row in rows.head(TABLE_ROWS).iter_rows():
         table.add_row(*(Text(_cell(value)) for value in row))
     console = Console(width=None if on_screen else 200)
     if title:
-        console.print(Text(f"\n{harmless(title)}", "bold"))
+        console.print(Text(f"\n{escape_controls(title)}", "bold"))
     console.print(table)
     if rows.height > TABLE_ROWS:
         say(f"The first {TABLE_ROWS} of {rows.height:,} rows. --format csv or json gives all.")
@@ -115,11 +117,11 @@ def progress_bar() -> Iterator[Progress]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
 
         def update(stage: str, done: float | None, detail: str) -> None:
-            stage = harmless(stage)
+            stage = escape_controls(stage)
             if not bar.tasks or bar.tasks[0].description != stage:
                 for finished in bar.task_ids:
                     bar.remove_task(finished)
                 bar.add_task(stage, total=None if done is None else 1, detail="")
-            bar.update(bar.task_ids[0], completed=done, detail=harmless(detail))
+            bar.update(bar.task_ids[0], completed=done, detail=escape_controls(detail))
 
         yield update

@@ -51,6 +51,11 @@ class Families:
         return ((self.sums[constituents] - own) / others[:, None]).astype(np.float32)
 
 
+def shift(compound: Floats, partner: Floats) -> Floats:
+    """What a constituent adds to its partner to make the compound."""
+    return compound - partner
+
+
 def compose(pairs: Pairs, left_shift: Floats, right_shift: Floats) -> Floats:
     return (pairs.u + pairs.v + left_shift + right_shift) / 2
 
@@ -65,7 +70,7 @@ class Cam(Model):
     @staticmethod
     def shifts(pairs: Pairs, gold: Floats) -> tuple[Floats, Floats]:
         """What each compound contributes to its left and to its right family."""
-        return gold - pairs.v, gold - pairs.u
+        return shift(gold, pairs.v), shift(gold, pairs.u)
 
     def fit(self, pairs: Pairs, gold: Floats) -> Self:
         left_shifts, right_shifts = self.shifts(pairs, gold)

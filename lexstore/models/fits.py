@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from io import BytesIO
 from threading import RLock
+from typing import get_args
 
 import numpy as np
 
 from lexstore.arrays import Floats
+from lexstore.choices import Fit
 from lexstore.errors import require_one_of
 from lexstore.models.base import Model, Restorable
 from lexstore.models.compounds import Compounds
 from lexstore.models.registry import model_named
 
-FITS = ("in_sample", "leave_one_out")
+FITS = get_args(Fit)
 
 
 class Fits:

@@ -2,34 +2,41 @@
 
 from collections.abc import Sequence
 from math import inf
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Literal
 
 from lexstore.errors import LexstoreError, require_one_of
-from lexstore.models.additive import Additive
-from lexstore.models.base import Model
-from lexstore.models.cam import Cam, CamCentroid
-from lexstore.models.caoss import Caoss
-from lexstore.models.contrast import Contrast
-from lexstore.models.ngram import Ngram
 
-MODELS: dict[str, type[Model]] = {
-    "additive": Additive,
-    "caoss": Caoss,
-    "cam": Cam,
-    "cam_centroid": CamCentroid,
-    "ngram": Ngram,
-    "contrast": Contrast,
+if TYPE_CHECKING:
+    from lexstore.models.base import Model
+
+ModelName = Literal["additive", "caoss", "cam", "cam_centroid", "ngram", "contrast"]
+MODELS: dict[str, str] = {
+    "additive": "lexstore.models.additive:Additive",
+    "caoss": "lexstore.models.caoss:Caoss",
+    "cam": "lexstore.models.cam:Cam",
+    "cam_centroid": "lexstore.models.cam:CamCentroid",
+    "ngram": "lexstore.models.ngram:Ngram",
+    "contrast": "lexstore.models.contrast:Contrast",
 }
+"""Each model's class, which is imported when it is first used."""
 
 DEFAULT_MODELS = ("additive", "caoss", "cam", "cam_centroid")
 """The models that are quick enough for every build and evaluation."""
+EXTRA_MODELS = tuple(name for name in MODELS if name not in DEFAULT_MODELS)
 
 
-def model_named(name: str, ridge: float = 0.0, intercept: bool = False) -> Model:
-    """A new, unfitted model. `ridge` and `intercept` apply to CAOSS alone."""
+def model_class(name: str) -> "type[Model]":
     require_one_of("model", name, MODELS)
+    return resolve_name(MODELS[name])
+
+
+def model_named(name: str, ridge: float = 0.0, intercept: bool = False) -> "Model":
+    """A new, unfitted model. `ridge` and `intercept` apply to CAOSS alone."""
     if not 0 <= ridge < inf:
         raise LexstoreError(f"The ridge penalty must be a number from 0 up, not {ridge}.")
-    return Caoss(ridge, intercept) if name == "caoss" else MODELS[name]()
+    model: Any = model_class(name)
+    return model(ridge, intercept) if name == "caoss" else model()
 
 
 def model_names(names: str | Sequence[str] | None, default: Sequence[str] = DEFAULT_MODELS) -> list[str]:

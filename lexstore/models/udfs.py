@@ -16,7 +16,7 @@ from lexstore.models.caoss import Caoss
 from lexstore.models.compounds import Vectors
 from lexstore.models.fits import Fits
 from lexstore.models.measures import measures
-from lexstore.models.registry import MODELS
+from lexstore.models.registry import MODELS, model_class
 
 VECTOR = "FLOAT[]"
 MEASURES = (
@@ -91,7 +91,7 @@ def model_udfs(fits: Fits, vectors_of: Callable[[pl.Series], Vectors]) -> list[U
         return _placed(parts, len(word), measured("additive", "in_sample", np.empty(0, int)))
 
     def shifted(name: str, position: str, rows: Ints) -> pa.Array:
-        reading = MODELS.get(name)
+        reading = model_class(name) if name in MODELS else None
         if reading is None or not issubclass(reading, Cam) or position not in ("left", "right"):
             raise LexstoreError("udf_shift takes 'cam' or 'cam_centroid', then 'left' or 'right', then a compound.")
         return _vectors(reading.shifts(compounds.pairs[rows], compounds.gold[rows])[position == "right"])

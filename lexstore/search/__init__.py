@@ -1,1 +1,1 @@
-"""The vocabulary search: scorers, objectives, tree search and local search."""
+"""A pool of scored pairs in, a choice of pairs out."""

@@ -1,13 +1,11 @@
 """What the search engine is asked and what it answers, with a check that is independent of it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
 from lexstore.arrays import Floats, Ints
-
-Objective = Literal["net", "ratio"]
+from lexstore.choices import Objective
 
 
 def _no_rows() -> Ints:

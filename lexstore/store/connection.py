@@ -11,8 +11,19 @@ from uuid import uuid4
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from lexstore.errors import LexstoreError, StoreBusyError
-from lexstore.store.settings import FORMAT_VERSION, read_settings
+from lexstore.errors import LexstoreError, StoreBusyError, option
+from lexstore.store.metadata import FORMAT_VERSION, read_settings
+
+__all__ = [
+    "Connection",
+    "connect",
+    "connect_alone",
+    "open_any_format",
+    "open_store",
+    "reading",
+    "wrap_duckdb_errors",
+    "writing",
+]
 
 WAIT_SECONDS = 5.0
 LOCKED = re.compile(r"set lock|already open|used by another process|different configuration|already attached")
@@ -33,7 +44,7 @@ def connect_alone(path: Path) -> Connection:
 
 
 @contextmanager
-def explained(subject: str = "") -> Iterator[None]:
+def wrap_duckdb_errors(subject: str = "") -> Iterator[None]:
     """DuckDB's errors as ours, without the lines that quote the statement."""
     try:
         yield
@@ -44,7 +55,7 @@ def explained(subject: str = "") -> Iterator[None]:
 
 @contextmanager
 def reading(path: Path) -> Iterator[Connection]:
-    with explained(), open_store(path, "read") as connection:
+    with wrap_duckdb_errors(), open_store(path, "read") as connection:
         connection.execute("BEGIN TRANSACTION READ ONLY")
         yield connection
 
@@ -53,18 +64,30 @@ def reading(path: Path) -> Iterator[Connection]:
 def writing(path: Path) -> Iterator[Connection]:
     """One transaction: all of it is kept, or none."""
     open_store(path, "read").close()  # a file that is to be refused is never opened for writing
-    with explained(), open_store(path, "write") as connection:
+    with wrap_duckdb_errors(), open_store(path, "write") as connection:
         connection.begin()
         yield connection
         connection.commit()
 
 
 def open_store(path: Path, mode: str) -> Connection:
+    """As `open_any_format`, but a store of an earlier format is migrated first."""
+    connection = open_any_format(path, mode)
+    if read_settings(connection)["format_version"] == FORMAT_VERSION:
+        return connection
+    from lexstore.store.migrate import migrate  # It opens stores itself, so it cannot be imported at the top.
+
+    connection.close()
+    migrate(path)
+    return open_any_format(path, mode)
+
+
+def open_any_format(path: Path, mode: str) -> Connection:
     """Open to `read`, to `write`, or to have it `alone`, waiting a little for whoever holds it."""
     deadline = time.monotonic() + WAIT_SECONDS
     while True:
         if not path.is_file():
-            advice = "Make one with `lexstore build`, or name yours with --db."
+            advice = f"Make one with `lexstore build`, or name yours with {option('db')}."
             raise LexstoreError(f"There is no store at {path}. {advice}")
         file_before = path.stat().st_ino
         try:
@@ -98,7 +121,7 @@ def _checked(connection: Connection, path: Path) -> Connection:
         version = read_settings(connection).get("format_version")
     except (duckdb.CatalogException, duckdb.BinderException):
         version = None
-    if version == FORMAT_VERSION:
+    if version in range(1, FORMAT_VERSION + 1):
         return connection
     connection.close()
     if version is None:

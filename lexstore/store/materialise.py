@@ -10,13 +10,13 @@ from lexstore.models.caoss import Caoss
 from lexstore.models.fits import FITS, Fits
 from lexstore.models.registry import DEFAULT_MODELS, model_named
 from lexstore.progress import Progress
-from lexstore.store.arrays import load_fits
 from lexstore.store.connection import open_store
-from lexstore.store.edits import MODEL_INPUTS, digests
+from lexstore.store.freshness import MODEL_INPUTS, digests
+from lexstore.store.loading import load_fits
+from lexstore.store.metadata import read_settings, write_settings
+from lexstore.store.registration import register_fits
 from lexstore.store.replace import replacing
 from lexstore.store.schema import create_views_and_macros, empty_tables, relations, statement
-from lexstore.store.settings import read_settings, write_settings
-from lexstore.store.udfs import register_fits
 
 STAGE = "Fitting the models"
 

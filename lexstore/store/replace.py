@@ -10,7 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import LexstoreError, StoreBusyError
-from lexstore.store.connection import connect, connect_alone, explained, open_store
+from lexstore.store.connection import connect, connect_alone, open_any_format, wrap_duckdb_errors
 
 DRAFT_SETTINGS = {
     # DuckDB 1.x refuses the format that 2.x writes by default.
@@ -33,7 +33,7 @@ def replacing(path: Path) -> Iterator[Connection]:
         before = _state(path)
         if before:
             shutil.copy(path, copy)
-        with explained(), connect(copy, False, **DRAFT_SETTINGS) as draft:
+        with wrap_duckdb_errors(), connect(copy, False, **DRAFT_SETTINGS) as draft:
             yield draft
             draft.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
         _swap(copy, path, before)
@@ -72,8 +72,8 @@ def _state(path: Path) -> tuple[int, ...] | None:
     """What changes whenever the store does. The log of a writer that was killed is folded in first."""
     if not path.exists():
         return None
-    open_store(path, "read").close()
-    with explained(), open_store(path, "alone") as connection:
+    open_any_format(path, "read").close()
+    with wrap_duckdb_errors(), open_any_format(path, "alone") as connection:
         if _log_of(path).exists():
             connection.execute("CHECKPOINT")
             _log_of(path).unlink(missing_ok=True)  # DuckDB leaves a log that has no whole commit
@@ -88,7 +88,7 @@ def _swap(copy: Path, path: Path, before: tuple[int, ...] | None) -> None:
         _log_of(path).unlink(missing_ok=True)  # a deleted store's log would be replayed into this one
         copy.replace(path)
         return
-    with open_store(path, "read") as guard:  # keeps writers out
+    with open_any_format(path, "read") as guard:  # keeps writers out
         if _stamp(path) != before:
             raise changed
         if os.name == "nt":

@@ -1,1 +1,1 @@
-"""What a Store does: each verb reads tables, computes on arrays, and saves or returns tables."""
+"""One module for each method of Store: read the store, let go of it, compute, save."""

@@ -4,44 +4,31 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import count
 from pathlib import Path
+from typing import get_args
 
 import polars as pl
-from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.analysis.accuracy import BREAKDOWNS, COLUMN_BREAKDOWNS, accuracies, differences, tabulate, word_rows
 from lexstore.analysis.splits import ONE_IN, frequency_split, random_splits
 from lexstore.analysis.trials import try_splits
 from lexstore.arrays import Mask
-from lexstore.errors import LexstoreError, first_few, note, require_one_of
+from lexstore.choices import Split
+from lexstore.errors import LexstoreError, first_few, note, option, require_one_of
 from lexstore.models.compounds import Compounds
 from lexstore.models.registry import model_named
 from lexstore.progress import Progress
-from lexstore.store.arrays import load_compounds, require_compounds
-from lexstore.store.connection import explained, reading
-from lexstore.store.edits import data_mark, warn_if_stale
-from lexstore.store.settings import read_settings
-from lexstore.verbs.saving import save_run
+from lexstore.results import Evaluation
+from lexstore.store.connection import Connection, reading, wrap_duckdb_errors
+from lexstore.store.freshness import data_mark, warn_if_stale
+from lexstore.store.loading import load_compounds, require_compounds
+from lexstore.store.metadata import read_settings
+from lexstore.store.saving import save_run
 
 MOST_REPEATS = 1000
 
 
 @dataclass(frozen=True)
-class Evaluation:
-    accuracy: pl.DataFrame
-    """One row a model and part."""
-    differences: pl.DataFrame
-    """One row a pair of models and part."""
-    held_out: pl.DataFrame
-    """One row a held-out word under one model in one split."""
-    run: int | None
-    """Its number in `evaluation_runs`, if it was saved."""
-
-    def __repr__(self) -> str:
-        return f"Evaluation(run={self.run}) with accuracy, differences and held_out. Its accuracy:\n{self.accuracy}"
-
-
-@dataclass(frozen=True)
-class Plan:
+class EvaluationSettings:
     """The columns of `evaluation_runs` that the user chooses. None takes the store's `ridge` or `intercept`."""
 
     models: Sequence[str]
@@ -55,85 +42,95 @@ class Plan:
     ridge: float | None
     intercept: bool | None
 
-    def checked(self) -> "Plan":
-        require_one_of("split", self.split, ("random", "frequency"))
+    def checked(self) -> "EvaluationSettings":
+        require_one_of("split", self.split, get_args(Split))
         if self.breakdown is not None:
             require_one_of("breakdown", self.breakdown, BREAKDOWNS)
         if self.refit and self.breakdown not in COLUMN_BREAKDOWNS:
-            raise LexstoreError("--refit fits each group apart, so it needs --by length or --by pos.")
+            raise LexstoreError(
+                f"{option('refit')} fits each group apart. Add {option('by', 'length')} or {option('by', 'pos')}."
+            )
         if not 1 <= self.repeats <= MOST_REPEATS:
             raise LexstoreError(f"The repeats must be from 1 to {MOST_REPEATS:,}, not {self.repeats:,}.")
         if not 0 <= self.seed < 2**63:
             raise LexstoreError(f"The seed must be from 0 to 2^63 - 1, not {self.seed}.")
         if self.test_query is not None and self.split != "random":
-            raise LexstoreError("Give --test or --split, not both.")
+            raise LexstoreError(f"Give {option('test')} or {option('split')}, not both.")
         split = self.split if self.test_query is None else "query"
         return replace(self, split=split, repeats=self.repeats if split == "random" else 1)
 
 
-def evaluate(path: Path, plan: Plan, save: bool, progress: Progress) -> Evaluation:
-    plan = plan.checked()
+def evaluate(path: Path, settings: EvaluationSettings, save: bool, progress: Progress) -> Evaluation:
+    settings = settings.checked()
     with reading(path) as connection:
         warn_if_stale(connection)
-        settings, mark = read_settings(connection), data_mark(connection)
-        compounds = load_compounds(connection, plan.condition)
-        require_compounds(len(compounds), plan.condition)
-        if plan.breakdown == "pos" and compounds.table["pos"].is_null().all():
+        stored, mark = read_settings(connection), data_mark(connection)
+        compounds = load_compounds(connection, settings.condition)
+        require_compounds(len(compounds), settings.condition)
+        if settings.breakdown == "pos" and compounds.table["pos"].is_null().all():
             raise LexstoreError("These compounds have no part of speech. Add a [pos] section to the manifest.")
-        chosen = None if plan.test_query is None else _chosen_words(connection, plan.test_query, compounds)
-    plan = replace(plan, **{key: settings[key] for key in ("ridge", "intercept") if getattr(plan, key) is None})
-    counts, held_out = _try_models(_analyses(compounds, plan, chosen), plan, progress)
+        chosen = None if settings.test_query is None else _chosen_words(connection, settings.test_query, compounds)
+    settings = replace(
+        settings, **{key: stored[key] for key in ("ridge", "intercept") if getattr(settings, key) is None}
+    )
+    counts, held_out = _try_models(_analyses(compounds, settings, chosen), settings, progress)
     shown = accuracies(counts, held_out), differences(counts, held_out), held_out
     run = None
     if save:
         names = "evaluation_results", "evaluation_differences", "evaluation_words", "evaluation_counts"
         tables = {name: _as_text(rows, "subset") for name, rows in zip(names, (*shown, counts), strict=True)}
-        run = save_run(path, "evaluation_runs", asdict(plan) | {"compounds": len(compounds), "data_mark": mark}, tables)
-    accuracy, paired, words = (_presented(rows, plan.breakdown) for rows in shown)
+        run = save_run(
+            path, "evaluation_runs", asdict(settings) | {"compounds": len(compounds), "data_mark": mark}, tables
+        )
+    accuracy, paired, words = (_presented(rows, settings.breakdown) for rows in shown)
     return Evaluation(accuracy, paired, words, run)
 
 
 def _chosen_words(connection: Connection, query: str, compounds: Compounds) -> pl.Series:
-    with explained("The --test query failed"):
+    with wrap_duckdb_errors(f"The {option('test')} query failed"):
         rows = connection.sql(query)
         if rows is None or ("word" not in rows.columns and len(rows.columns) > 1):
-            raise LexstoreError("The --test query must give one column, or one that is called word.")
+            raise LexstoreError(f"The {option('test')} query must give one column, or one that is called word.")
         found = rows.pl()
     words = found.get_column("word", default=found.to_series()).cast(pl.String).str.normalize().drop_nulls().unique()
     unknown = words.filter(~words.is_in(compounds.table["word"].implode())).sort()
     if 0 < len(unknown) < len(words):
-        note(f"Words of --test that are not among the compounds: {len(unknown):,} ({first_few(unknown, 3)}).")
+        note(f"Words of {option('test')} that are not among the compounds: {len(unknown):,} ({first_few(unknown, 3)}).")
     return words
 
 
-def _analyses(compounds: Compounds, plan: Plan, chosen: pl.Series | None) -> list[tuple[Compounds, Mask]]:
+def _analyses(
+    compounds: Compounds, settings: EvaluationSettings, chosen: pl.Series | None
+) -> list[tuple[Compounds, Mask]]:
     """The sets of compounds that are fitted and ranked together, each with its splits."""
-    if not plan.refit:
-        return [(compounds, _splits(compounds, plan, chosen))]
-    analyses, groups = [], compounds.table[str(plan.breakdown)]
+    if not settings.refit:
+        return [(compounds, _splits(compounds, settings, chosen))]
+    analyses, groups = [], compounds.table[str(settings.breakdown)]
     for value in groups.unique().sort():
         group = compounds[groups.eq_missing(value).to_numpy()]
         try:
-            analyses.append((group, _splits(group, plan, chosen)))
+            analyses.append((group, _splits(group, settings, chosen)))
         except LexstoreError as error:
-            note(f"The group with {plan.breakdown} {value} is left out. {error}")
+            note(f"The group with {settings.breakdown} {value} is left out. {error}")
     if not analyses:
-        raise LexstoreError(f"No group by {plan.breakdown} can be split into training and held-out compounds.")
+        raise LexstoreError(f"No group by {settings.breakdown} can be split into training and held-out compounds.")
     return analyses
 
 
-def _splits(compounds: Compounds, plan: Plan, chosen: pl.Series | None) -> Mask:
+def _splits(compounds: Compounds, settings: EvaluationSettings, chosen: pl.Series | None) -> Mask:
     words, frequencies = compounds.table["word"], compounds.table["frequency"]
     if chosen is not None:
         held_out = words.is_in(chosen.implode()).to_numpy()
         if held_out.all() or not held_out.any():
             amount = "all" if held_out.any() else "none"
-            raise LexstoreError(f"The --test query gives {amount} of the {len(words):,} compounds. It must give some.")
+            raise LexstoreError(
+                f"The {option('test')} query gives {amount} of the {len(words):,} compounds. It must give some."
+            )
         return held_out[None]
     if len(words) < ONE_IN:
         raise LexstoreError(f"Too few compounds: holding out a tenth takes {ONE_IN}, and there are {len(words)}.")
-    if plan.split == "random":
-        return random_splits(words, plan.repeats, plan.seed)
+    if settings.split == "random":
+        return random_splits(words, settings.repeats, settings.seed)
     if frequencies.n_unique() == 1:
         raise LexstoreError("The frequency split needs frequencies that differ. Give the [lexicon] a frequency column.")
     if frequencies.has_nulls():
@@ -142,20 +139,20 @@ def _splits(compounds: Compounds, plan: Plan, chosen: pl.Series | None) -> Mask:
 
 
 def _try_models(
-    analyses: list[tuple[Compounds, Mask]], plan: Plan, progress: Progress
+    analyses: list[tuple[Compounds, Mask]], settings: EvaluationSettings, progress: Progress
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    steps, done = len(plan.models) * len(analyses) * plan.repeats, count(1)
+    steps, done = len(settings.models) * len(analyses) * settings.repeats, count(1)
     tables = []
     for compounds, splits in analyses:
-        words = word_rows(compounds, splits, plan.breakdown)
-        for name in plan.models:
+        words = word_rows(compounds, splits, settings.breakdown)
+        for name in settings.models:
 
             def advance(name: str = name) -> None:
                 progress("Evaluating", next(done) / steps, name)
 
-            model = model_named(name, plan.ridge or 0.0, bool(plan.intercept))
+            model = model_named(name, settings.ridge or 0.0, bool(settings.intercept))
             outcome = try_splits(model, compounds.pairs, compounds.gold, splits, advance)
-            tables.append(tabulate(words, pl.lit(name, pl.Enum(plan.models)).alias("model"), outcome))
+            tables.append(tabulate(words, pl.lit(name, pl.Enum(settings.models)).alias("model"), outcome))
     counts, held_out = zip(*tables, strict=True)
     return pl.concat(counts), pl.concat(held_out)
 

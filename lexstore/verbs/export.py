@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from lexstore.errors import LexstoreError
-from lexstore.report.files import write_keeping
-from lexstore.report.sheet import sheet_csv, sheet_xlsx, vocabulary_json
+from lexstore.output_files import write_with_backup
+from lexstore.sheet.writing import sheet_csv, sheet_xlsx, vocabulary_json
 from lexstore.shipped import SCHEMAS
-from lexstore.verbs.versions import load_version
+from lexstore.store.saved_versions import load_version
 
 SUFFIXES = (".xlsx", ".csv", ".json")
 
@@ -23,9 +23,11 @@ def export(path: Path, name: str | None, version: int | None, output: Path, raw:
     saved = load_version(path, name, version)
     match output.suffix.lower():
         case ".xlsx":
-            write_keeping(output, sheet_xlsx(saved.about, saved.rows))
+            write_with_backup(output, sheet_xlsx(saved.about, saved.rows))
         case ".csv":
-            write_keeping(output, sheet_csv(saved.about, saved.rows, raw))
+            write_with_backup(output, sheet_csv(saved.about, saved.rows, raw))
         case _:
-            write_keeping(output, vocabulary_json(saved.about, saved.rows))
-            write_keeping(output.with_name("vocabulary.schema.json"), (SCHEMAS / "vocabulary.schema.json").read_bytes())
+            write_with_backup(output, vocabulary_json(saved.about, saved.rows))
+            write_with_backup(
+                output.with_name("vocabulary.schema.json"), (SCHEMAS / "vocabulary.schema.json").read_bytes()
+            )

@@ -5,17 +5,17 @@ from pathlib import Path
 import polars as pl
 
 from lexstore.store.connection import reading
-from lexstore.store.edits import edited_tables, staleness
+from lexstore.store.freshness import edited_tables, staleness
+from lexstore.store.loading import query_with
 from lexstore.store.materialise import stored_models
-from lexstore.store.results import pending
-from lexstore.store.schema import statement
-from lexstore.store.settings import read_settings
+from lexstore.store.metadata import read_settings
+from lexstore.store.saving import pending
 
 
 def info(path: Path) -> pl.DataFrame:
     with reading(path) as connection:
         settings = read_settings(connection)
-        counts = connection.sql(statement("queries/counts")).pl()
+        counts = query_with(connection, "counts")
         models, edited, stale = stored_models(connection), edited_tables(connection), staleness(connection)
     problems = [stale] if stale else []
     if edited:

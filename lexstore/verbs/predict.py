@@ -1,54 +1,24 @@
 """Predicts the meaning of any pair of words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.analysis.nearest import nearest_words
-from lexstore.arrays import Floats
 from lexstore.errors import LexstoreError, require_one_of
 from lexstore.models.fits import FITS
 from lexstore.models.registry import DEFAULT_MODELS, model_names
 from lexstore.progress import Progress
-from lexstore.sources.tables import clean_text
-from lexstore.store.arrays import all_vectors, load_fits, load_vectors, query_with, require_compounds, spellings
+from lexstore.results import Prediction
 from lexstore.store.connection import reading
-from lexstore.store.edits import warn_if_stale
+from lexstore.store.freshness import warn_if_stale
+from lexstore.store.loading import all_vectors, load_fits, load_vectors, require_compounds, stored_spelling
 from lexstore.store.materialise import stored_models
 
 LEANINGS = 5
 MOST_NEAREST = 10_000
-
-
-@dataclass(frozen=True)
-class Prediction:
-    left_word: str
-    right_word: str
-    word: str | None
-    """The compound that the store has for this pair, if any."""
-    nearest: pl.DataFrame
-    """`model`, `rank`, `word` and `cosine`: the words nearest to each model's prediction."""
-    leanings: pl.DataFrame
-    """`model`, `word` and `share`: the known compounds that weigh most in it."""
-    vectors: dict[str, Floats]
-
-    def side_by_side(self, leanings: bool = False) -> pl.DataFrame:
-        """The nearest words, or the leanings, for reading: one column a model."""
-        rows = self.leanings if leanings else self.nearest
-        cells = [f"{word} {value:.2f}" for word, value in zip(rows["word"], rows[:, -1], strict=True)]
-        placed = rows.select(
-            "model", cell=pl.Series(cells, dtype=pl.String), place=pl.int_range(pl.len()).over("model")
-        )
-        return placed.pivot("model", index="place").drop("place")
-
-    def __repr__(self) -> str:
-        return (
-            f"Prediction({self.left_word!r}, {self.right_word!r}) with nearest, leanings and vectors:\n{self.nearest}"
-        )
 
 
 def predict(
@@ -60,7 +30,7 @@ def predict(
     with reading(path) as connection:
         warn_if_stale(connection)
         models = model_names(models, stored_models(connection))
-        left, right = (_stored_spelling(connection, word) for word in (left, right))
+        left, right = (stored_spelling(connection, word) for word in (left, right))
         vectors, fits = load_vectors(connection, pl.Series([left, right])), load_fits(connection)
     if set(models) != {"additive"}:
         require_compounds(len(fits.compounds))
@@ -87,12 +57,3 @@ def predict(
         pl.DataFrame(leanings, {"model": str, "word": str, "share": float}, orient="row"),
         predicted,
     )
-
-
-def _stored_spelling(connection: Connection, written: str) -> str:
-    wanted = pl.select(word=clean_text(pl.lit(written)))
-    for word in spellings(connection, wanted["word"]).values():
-        return word
-    close = query_with(connection, "closest_spelling", wanted=wanted)["word"]
-    advice = f"Did you mean {close[0]!r}?" if len(close) else 'To keep every vector, build with keep = "all".'
-    raise LexstoreError(f"The store has no vector for {written!r}. {advice}")

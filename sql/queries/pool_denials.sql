@@ -4,9 +4,5 @@ FROM edges
 WHERE start_word IN (SELECT word FROM wanted)
   AND end_word IN (SELECT word FROM wanted)
   AND isfinite(weight)
-  AND (
-      weight < 0
-      OR regexp_matches(relation, '^Not[A-Z]')
-      OR relation IN ('Antonym', 'DistinctFrom', 'ObstructedBy', 'FormOf', 'DerivedFrom')
-  )
+  AND is_negative(relation, weight)
 GROUP BY ALL;

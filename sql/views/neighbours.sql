@@ -6,11 +6,8 @@ WITH assertions AS (
     SELECT start_word, relation, end_word, weight, source
     FROM edges
     WHERE weight > 0
-      AND NOT regexp_matches(relation, '^Not[A-Z]')
-      AND relation NOT IN (
-          'Antonym', 'DistinctFrom', 'ObstructedBy',
-          'FormOf', 'DerivedFrom', 'EtymologicallyRelatedTo', 'EtymologicallyDerivedFrom', 'ExternalURL'
-      )
+      AND NOT is_negative(relation, weight)
+      AND relation NOT IN ('EtymologicallyRelatedTo', 'EtymologicallyDerivedFrom', 'ExternalURL')
 ),
 texts AS (
     SELECT

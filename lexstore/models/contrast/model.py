@@ -8,16 +8,16 @@ import numpy as np
 from lexstore.arrays import Floats, Ints
 from lexstore.errors import LexstoreError
 from lexstore.models.base import Model, Pairs
-from lexstore.models.contrast.evidence import SIZE_CUES, Known
 from lexstore.models.contrast.network import Expectation, Weights
 from lexstore.models.contrast.rivals import Rivals
 from lexstore.models.contrast.space import Space
 from lexstore.models.contrast.training import BATCH, fit_sizes, train
+from lexstore.models.contrast.training_index import SIZE_CUES, TrainingIndex
 
 
 @dataclass(frozen=True)
-class Fitted:
-    known: Known
+class TrainedParts:
+    known: TrainingIndex
     rivals: Rivals
     weights: Weights
     size_weights: Floats
@@ -37,7 +37,7 @@ class Contrast(Model):
     gate_rate: float = 0.02
     mapping_rate: float = 0.002
     avoidance: float = 0.8
-    fitted: Fitted | None = field(default=None, init=False, repr=False, compare=False)
+    fitted: TrainedParts | None = field(default=None, init=False, repr=False, compare=False)
 
     folds: ClassVar[int] = 5
 
@@ -47,11 +47,11 @@ class Contrast(Model):
             known = self.index(pairs, gold)
             rates = self.attention_rate, self.gate_rate, self.mapping_rate
             weights = train(known, pairs, rates, np.random.default_rng([self.seed, 1]))
-            self.fitted = Fitted(known, Rivals(known), weights, fit_sizes(known, pairs))
+            self.fitted = TrainedParts(known, Rivals(known), weights, fit_sizes(known, pairs))
         return self
 
-    def index(self, pairs: Pairs, gold: Floats) -> Known:
-        return Known(pairs, gold, Space.of(gold, self.whitening), np.random.default_rng(self.seed))
+    def index(self, pairs: Pairs, gold: Floats) -> TrainingIndex:
+        return TrainingIndex(pairs, gold, Space.of(gold, self.whitening), np.random.default_rng(self.seed))
 
     def learnt(self) -> dict[str, Floats]:
         """What training found, for `restore`. A fit on no compounds finds nothing."""
@@ -68,7 +68,7 @@ class Contrast(Model):
                 raise LexstoreError("The saved contrast model does not suit these vectors. Build the store again.")
             known = self.index(pairs, gold)
             weights = Weights(*(learnt[name].astype(np.float32) for name in Weights._fields))
-            self.fitted = Fitted(known, Rivals(known), weights, learnt["sizes"].astype(np.float32))
+            self.fitted = TrainedParts(known, Rivals(known), weights, learnt["sizes"].astype(np.float32))
         return self
 
     def predict(self, pairs: Pairs) -> Floats:
@@ -79,7 +79,7 @@ class Contrast(Model):
             predicted[start : start + BATCH] = self.predict_batch(self.fitted, pairs[start : start + BATCH])
         return predicted
 
-    def predict_batch(self, fit: Fitted, pairs: Pairs) -> Floats:
+    def predict_batch(self, fit: TrainedParts, pairs: Pairs) -> Floats:
         space, evidence = fit.known.space, fit.known.evidence(pairs)
         expected = space.directions(Expectation(fit.weights, evidence, fit.known.points).points)
         directions = fit.rivals.avoid(expected, pairs, evidence.relatives, self.avoidance)

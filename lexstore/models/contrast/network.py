@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexstore.arrays import Floats, Mask, group_sums
-from lexstore.models.contrast.evidence import CUES, FAMILIES, SHRINKAGE, TRAITS, Evidence
+from lexstore.models.contrast.training_index import CUES, FAMILIES, SHRINKAGE, TRAITS, FamilyFeatures
 
 SOURCES = 3
 """On each side: the constituent, its family in this position, and its family in the other."""
@@ -31,7 +31,7 @@ class Weights(NamedTuple):
 class Expectation:
     """One pass from the evidence to the point where each pair's compound is expected."""
 
-    def __init__(self, weights: Weights, evidence: Evidence, known_points: Floats) -> None:
+    def __init__(self, weights: Weights, evidence: FamilyFeatures, known_points: Floats) -> None:
         self.weights, self.evidence, self.known_points = weights, evidence, known_points
         count, _, width = evidence.constituents.shape
         self.groups = groups = evidence.relatives.groups

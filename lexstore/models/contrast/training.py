@@ -8,8 +8,8 @@ import numpy as np
 
 from lexstore.arrays import Floats, Ints
 from lexstore.models.base import Pairs
-from lexstore.models.contrast.evidence import SIZE_CUES, Known
 from lexstore.models.contrast.network import Expectation, Weights, softmax_loss
+from lexstore.models.contrast.training_index import SIZE_CUES, TrainingIndex
 
 BATCH = 256
 EPOCHS = 6
@@ -25,7 +25,7 @@ def batches(count: int, rng: np.random.Generator) -> Iterator[Ints]:
         yield from np.array_split(rng.permutation(count), ceil(count / BATCH))
 
 
-def train(known: Known, pairs: Pairs, rates: tuple[float, float, float], rng: np.random.Generator) -> Weights:
+def train(known: TrainingIndex, pairs: Pairs, rates: tuple[float, float, float], rng: np.random.Generator) -> Weights:
     """Adam, with one rate for each of the weights, falling to zero."""
     weights = Weights.initial(known.points.shape[1])
     moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
@@ -46,7 +46,7 @@ def train(known: Known, pairs: Pairs, rates: tuple[float, float, float], rng: np
     return weights
 
 
-def fit_sizes(known: Known, pairs: Pairs) -> Floats:
+def fit_sizes(known: TrainingIndex, pairs: Pairs) -> Floats:
     """Ridge regression from the size cues to a compound's length and tilt."""
     rows = known.shuffled[:SIZE_SAMPLE]
     parts = np.array_split(rows, ceil(len(rows) / BATCH))

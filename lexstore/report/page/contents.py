@@ -11,7 +11,7 @@ Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class EvaluationRun:
     run: Row
     splits: pl.DataFrame
     by_length: pl.DataFrame
@@ -37,7 +37,7 @@ class Family:
 
 
 @dataclass(frozen=True)
-class Fitted:
+class StoredFits:
     """What comes from the stored fits."""
 
     norms: pl.DataFrame
@@ -69,9 +69,9 @@ class Contents:
     families: pl.DataFrame
     family_diagnostics: pl.DataFrame
     shown_families: list[Family]
-    fitted: Fitted | None
+    fitted: StoredFits | None
     """None where there are no compounds, or the fits are stale."""
-    evaluations: list[Evaluation]
+    evaluations: list[EvaluationRun]
     latency_runs: list[LatencyRun]
     older_runs: dict[str, int]
     """How many runs of `evaluation` and of `latency` are left out."""

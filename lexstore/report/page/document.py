@@ -10,15 +10,15 @@ import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from lexstore import __version__
-from lexstore.report.page.accuracy import accuracy_section
+from lexstore.report.page.accuracy_section import accuracy_section
 from lexstore.report.page.blocks import Remark, Section
 from lexstore.report.page.contents import Contents
 from lexstore.report.page.drawing import panel_svg
-from lexstore.report.page.fits import fits_section
-from lexstore.report.page.latency import latency_section
-from lexstore.report.page.lexicon import coverage_section, families_section
+from lexstore.report.page.fits_section import fits_section
+from lexstore.report.page.latency_section import latency_section
+from lexstore.report.page.lexicon_section import coverage_section, families_section
 from lexstore.report.page.seal import BLANK_SEAL
-from lexstore.report.page.vocabulary import vocabulary_section
+from lexstore.report.page.vocabulary_section import vocabulary_section
 
 FOLDER = Path(__file__).parent
 HEADINGS = {"aic": "AIC", "delta_aic": "ΔAIC", "r_squared": "R²", "sd": "SD", "edf": "EDF", "n": "n", "pos": "POS"}

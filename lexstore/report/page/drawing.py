@@ -12,7 +12,7 @@ from matplotlib import rcParams, style
 from matplotlib.figure import Figure
 
 from lexstore.report.page.blocks import Chart, Panel
-from lexstore.report.page.fonts import lend_fonts, pdf_font_type
+from lexstore.report.page.fonts import assign_fonts, pdf_font_type
 from lexstore.report.page.seal import BLANK_SEAL
 
 # One panel fits a journal's column, and two its page.
@@ -56,7 +56,7 @@ def chart_file(chart: Chart, format: str) -> tuple[bytes, set[str]]:
         figure = Figure((WIDTH * columns, HEIGHT * rows), layout="constrained")
         for place, panel in enumerate(chart.panels, 1):
             panel(figure.add_subplot(rows, columns, place))
-        missing = lend_fonts(figure)
+        missing = assign_fonts(figure)
         rcParams["pdf.fonttype"] = pdf_font_type(figure)
         drawn = io.BytesIO()
         undated = {"Date" if format == "svg" else "CreationDate": None}

@@ -14,7 +14,7 @@ OWN_FONT = "DejaVu Sans"
 PREFERRED = ("Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei")
 
 
-def lend_fonts(figure: Figure) -> set[str]:
+def assign_fonts(figure: Figure) -> set[str]:
     """Give each label the fonts that it needs. Returns the characters for which there is none."""
     missing = set()
     for text in figure.findobj(Text):

@@ -7,7 +7,7 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
-from lexstore.report.files import write_keeping
+from lexstore.output_files import write_with_backup
 
 CREATOR, DIGITS = "lexstore report", 16
 BLANK_SEAL = f"{CREATOR} {'0' * DIGITS}"
@@ -25,4 +25,4 @@ def write_sealed(path: Path, content: bytes) -> None:
     if SEAL.search(earlier) and _sealed(earlier) == earlier:
         path.write_bytes(_sealed(content))
     else:
-        write_keeping(path, _sealed(content))
+        write_with_backup(path, _sealed(content))

@@ -9,9 +9,9 @@ from functools import partial
 
 import numpy as np
 
-from lexstore.search.engine.greedy import earlier_choices, hasty_choices
+from lexstore.search.engine.greedy import earlier_choices, greedy_choices
 from lexstore.search.engine.layout import lay_out
-from lexstore.search.engine.worker import Vocabulary, Worker
+from lexstore.search.engine.worker import Solution, Worker
 from lexstore.search.problem import Budget, Goal, Outcome, Pool, score
 
 Progress = Callable[[float, float], None]
@@ -65,7 +65,7 @@ class Search:
         self.workers = [worker_type(self.layout, seed) for seed in seeds]
         self.done = [0] * N_WORKERS
         self.stop = threading.Event()
-        self.best: Vocabulary | None = None
+        self.best: Solution | None = None
         self.trace: list[tuple[float, int, float]] = []
         self.last_iteration_ended = 0.0
         self.closing_seconds = 0.0
@@ -90,7 +90,7 @@ class Search:
 
     def outcome(self, interrupted: bool) -> Outcome:
         """The best vocabulary so far."""
-        choices = self.best.choices if self.best else hasty_choices(self.layout, self.earlier)
+        choices = self.best.choices if self.best else greedy_choices(self.layout, self.earlier)
         rows = self.layout.in_pool(choices)
         seconds, iterations, reached = self._elapsed(), sum(self.done), score(self.pool, self.goal, rows)
         trace = [*self.trace, (seconds, iterations, reached)]
@@ -106,7 +106,7 @@ class Search:
         finally:
             self.began += time.perf_counter() - compiling
 
-    def _in_parallel(self, threads: ThreadPoolExecutor, job: Callable[[int], Vocabulary]) -> Vocabulary:
+    def _in_parallel(self, threads: ThreadPoolExecutor, job: Callable[[int], Solution]) -> Solution:
         """Run `job` for each worker, and combine what they find into the new best vocabulary."""
         futures = [threads.submit(job, index) for index in range(N_WORKERS)]
         while wait(futures, REPORT_SECONDS).not_done:
@@ -123,7 +123,7 @@ class Search:
         self.closing_seconds = min(self._elapsed() - self.last_iteration_ended, self.seconds / 4)
         return self.best
 
-    def _round(self, best: Vocabulary, index: int) -> Vocabulary:
+    def _round(self, best: Solution, index: int) -> Solution:
         worker = self.workers[index]
         worker.adopt(best)
         for _ in range(int(min(max(self.iterations / 32, SHORTEST_ROUND), LONGEST_ROUND))):
@@ -134,7 +134,7 @@ class Search:
             worker.iterate(progress)
             self.done[index] += 1
         self.last_iteration_ended = self._elapsed()
-        return best if self.stop.is_set() else worker.harvest()
+        return best if self.stop.is_set() else worker.best_solution()
 
     def _progress(self, iterations: int) -> float:
         elapsed, seconds = self._elapsed(), self.seconds - self.closing_seconds

@@ -30,7 +30,7 @@ def earlier_choices(layout: Layout, start: Ints) -> Ints:
     return take_in_order(layout, np.flatnonzero(np.isin(layout.pool_rows, start)), layout.max_compounds)
 
 
-def hasty_choices(layout: Layout, earlier: Ints) -> Ints:
+def greedy_choices(layout: Layout, earlier: Ints) -> Ints:
     """The earlier choices, then the best rows as long as they are legal and wanted."""
     by_gain = np.argsort(-layout.empty.rows["gain"], kind="stable")
     rows = np.concatenate([earlier[earlier != ROOT], by_gain])

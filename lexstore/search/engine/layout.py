@@ -18,7 +18,7 @@ BLOCKED = 1 << 28
 """The load of a word that cannot be a part just now."""
 MAX_DEPTH = 10
 """The most choices that are forced in one edit."""
-OFFERS_PER_WORD = 48
+ROWS_PER_PART = 48
 
 
 def record(integers: str, floats: str = "", width: type = np.int64) -> np.dtype[Any]:
@@ -28,8 +28,8 @@ def record(integers: str, floats: str = "", width: type = np.int64) -> np.dtype[
 
 
 ROW = record("idea left right pair", "gain", np.int32)
-OFFER = record("idea other_part", "gain", np.int32)
-WORD = record("row uses cap first_link held_in queued_in first_row end_row first_offer end_offer")
+PART_ROW = record("idea other_part", "gain", np.int32)
+WORD = record("row uses cap first_link held_in queued_in first_row end_row first_part_row end_part_row")
 LINK = record("previous next", width=np.int32)
 CHANGE = record("idea row")
 TOTALS = record(
@@ -47,7 +47,7 @@ class State(NamedTuple):
 
     rows: Records
     """The candidates, by idea and then best first. Shared and never written."""
-    offers: Records
+    rows_by_part: Records
     """By word, the candidates that most want it as a part. Shared and never written."""
     words: Records
     load: Records
@@ -57,7 +57,7 @@ class State(NamedTuple):
     pair_owner: Records
     journal: Records
     """The rows that the current edit replaced, to undo it."""
-    agenda: Records
+    queue: Records
     """The ideas that the current edit disturbed, to be decided again."""
     totals: Records
 
@@ -81,7 +81,7 @@ class Layout:
 
     def new_state(self, seed: int) -> State:
         """A vocabulary of the pins alone, with its own stream of random numbers."""
-        state = State(self.empty.rows, self.empty.offers, *(array.copy() for array in self.empty[2:]))
+        state = State(self.empty.rows, self.empty.rows_by_part, *(array.copy() for array in self.empty[2:]))
         state.totals["random"] = seed
         return state
 
@@ -114,7 +114,7 @@ def lay_out(pool: Pool, goal: Goal) -> Layout:
         rows[name] = column[pool_rows]
     pairs, rows["pair"] = np.unique(pool.pairs()[pool_rows], return_inverse=True)
     words["first_row"], words["end_row"] = _spans(rows["idea"], pool.n_words)
-    offers = _offers(rows, words)
+    rows_by_part = _rows_by_part(rows, words)
     ideas = np.flatnonzero(words["end_row"] > words["first_row"])
 
     totals = np.zeros(1, TOTALS)
@@ -123,14 +123,14 @@ def lay_out(pool: Pool, goal: Goal) -> Layout:
     room = len(ideas) + 64
     empty = State(
         rows=rows,
-        offers=offers,
+        rows_by_part=rows_by_part,
         words=words,
         load=(2 * words["uses"] + 1).astype(np.int32),
         links=np.zeros(2 * pool.n_words, LINK),
         pair_owner=np.full(len(pairs), NOBODY, np.int32),
-        # Each compound can be displaced once, and each idea on the agenda is released and chosen once.
+        # Each compound can be displaced once, and each idea in the queue is released and chosen once.
         journal=np.zeros(3 * room + 8 * MAX_DEPTH, CHANGE),
-        agenda=np.zeros(room, np.int64),
+        queue=np.zeros(room, np.int64),
         totals=totals,
     )
     most = len(pinned) + len(ideas)
@@ -150,18 +150,18 @@ def _fits_pins(pool: Pool, pinned: Ints, words: Records) -> Mask:
     return can_be_idea[pool.idea] & can_be_part[pool.left] & can_be_part[pool.right] & pair_is_free
 
 
-def _offers(rows: Records, words: Records) -> Records:
+def _rows_by_part(rows: Records, words: Records) -> Records:
     """Under each word, the rows with it as a part, nearest their idea's best first. Notes the spans."""
     part = np.concatenate([rows["left"], rows["right"]])
     shortfall = rows["gain"] - rows["gain"][words["first_row"][rows["idea"]]]
     order = _by_group(part, np.tile(shortfall, 2))
     first, _ = _spans(part, len(words))
-    order = order[np.arange(len(order)) - first[part[order]] < OFFERS_PER_WORD]
-    offers = np.zeros(len(order), OFFER)
-    offers["idea"], offers["gain"] = np.tile(rows["idea"], 2)[order], np.tile(rows["gain"], 2)[order]
-    offers["other_part"] = np.concatenate([rows["right"], rows["left"]])[order]
-    words["first_offer"], words["end_offer"] = _spans(part[order], len(words))
-    return offers
+    order = order[np.arange(len(order)) - first[part[order]] < ROWS_PER_PART]
+    rows_by_part = np.zeros(len(order), PART_ROW)
+    rows_by_part["idea"], rows_by_part["gain"] = np.tile(rows["idea"], 2)[order], np.tile(rows["gain"], 2)[order]
+    rows_by_part["other_part"] = np.concatenate([rows["right"], rows["left"]])[order]
+    words["first_part_row"], words["end_part_row"] = _spans(part[order], len(words))
+    return rows_by_part
 
 
 def _by_group(group: Ints, merit: Floats) -> Ints:

@@ -8,17 +8,19 @@ from lexstore.search.engine.state import TOLERANCE, choose, count_effect, inner
 
 @inner
 def enqueue(state: State, idea: int) -> None:
-    """Put an idea on the agenda, once an edit."""
+    """Put an idea in the queue, once an edit."""
     word, totals = state.words[idea], state.totals[0]
     if word.queued_in != totals.edit and word.first_row < word.end_row:
         word.queued_in = totals.edit
-        state.agenda[totals.queued] = idea
+        state.queue[totals.queued] = idea
         totals.queued += 1
 
 
 @inner
-def worth(state: State, idea: int) -> float:
-    """What an idea's compound adds to the objective, the count aside. For a root, what it would have to."""
+def marginal_gain(state: State, idea: int) -> float:
+    """What an idea's compound adds to the objective, the count aside. For a root, it is the least that a
+    compound must add to make up for the change in the count.
+    """
     totals, row = state.totals[0], state.words[idea].row
     if row == ROOT:
         return -count_effect(state, totals.count, totals.count + 1)
@@ -28,15 +30,15 @@ def worth(state: State, idea: int) -> float:
 
 
 @inner
-def advertise(state: State, part: int) -> None:
-    """Put on the agenda the ideas that look better off with `part` than as they are."""
+def enqueue_users(state: State, part: int) -> None:
+    """Put in the queue the ideas that look better off with `part` than as they are."""
     word, penalty = state.words[part], state.totals[0].penalty
-    for index in range(word.first_offer, word.end_offer):
-        offer = state.offers[index]
-        load = state.load[part] + state.load[offer.other_part]
-        if load < BLOCKED and state.words[offer.idea].uses == 0:
-            idea = np.int64(offer.idea)
-            if offer.gain - penalty * load > worth(state, idea):
+    for index in range(word.first_part_row, word.end_part_row):
+        part_row = state.rows_by_part[index]
+        load = state.load[part] + state.load[part_row.other_part]
+        if load < BLOCKED and state.words[part_row.idea].uses == 0:
+            idea = np.int64(part_row.idea)
+            if part_row.gain - penalty * load > marginal_gain(state, idea):
                 enqueue(state, idea)
 
 
@@ -58,7 +60,7 @@ def best_row(state: State, idea: int, floor: float, excluded: int) -> int:
 
 
 @inner
-def vacate(state: State, idea: int) -> None:
+def make_root(state: State, idea: int) -> None:
     """Make an idea a root. It, and any part that is left unused, may now become a compound."""
     row = state.words[idea].row
     if row != ROOT:
@@ -75,30 +77,30 @@ def force(state: State, idea: int, row: int) -> None:
     """Give `idea` any of its rows, or ROOT, displacing whatever is in the way. The edit holds to that."""
     words, totals = state.words, state.totals[0]
     words[idea].held_in = totals.edit
-    vacate(state, idea)
+    make_root(state, idea)
     if row == ROOT:
-        advertise(state, idea)
+        enqueue_users(state, idea)
         return
     compound = state.rows[row]
     while words[idea].first_link != NOBODY:
-        vacate(state, words[idea].first_link >> 1)
+        make_root(state, words[idea].first_link >> 1)
     if state.pair_owner[compound.pair] != NOBODY:
-        vacate(state, np.int64(state.pair_owner[compound.pair]))
+        make_root(state, np.int64(state.pair_owner[compound.pair]))
     left, right = np.int64(compound.left), np.int64(compound.right)
     left_was_compound, right_was_compound = words[left].row != ROOT, words[right].row != ROOT
     for side in range(2):
         part = right if side else left
         words[part].held_in = totals.edit
-        vacate(state, part)
+        make_root(state, part)
         if words[part].uses >= words[part].cap:
-            vacate(state, words[part].first_link >> 1)
+            make_root(state, words[part].first_link >> 1)
         elif words[part].first_link != NOBODY and totals.penalty > 0:
             enqueue(state, words[part].first_link >> 1)
     choose(state, idea, row)
     if left_was_compound:
-        advertise(state, left)
+        enqueue_users(state, left)
     if right_was_compound:
-        advertise(state, right)
+        enqueue_users(state, right)
 
 
 @inner
@@ -109,13 +111,13 @@ def is_open(state: State, idea: int) -> bool:
 
 @inner
 def roll_out(state: State) -> None:
-    """Give each idea on the agenda its best-scoring choice that displaces nothing."""
+    """Give each idea in the queue its best-scoring choice that displaces nothing."""
     totals = state.totals[0]
     position = 0
     while position < totals.queued:
-        idea = state.agenda[position]
+        idea = state.queue[position]
         position += 1
         if is_open(state, idea) and state.words[idea].uses == 0:
-            vacate(state, idea)
-            choose(state, idea, best_row(state, idea, worth(state, idea) + TOLERANCE, ROOT))
+            make_root(state, idea)
+            choose(state, idea, best_row(state, idea, marginal_gain(state, idea) + TOLERANCE, ROOT))
             totals.rollout_moves += 1

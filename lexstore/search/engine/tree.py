@@ -10,7 +10,7 @@ import numpy as np
 
 from lexstore.arrays import Ints
 from lexstore.search.engine.layout import MAX_DEPTH, NOBODY, ROOT, Records, State, record
-from lexstore.search.engine.moves import force, is_open, roll_out, worth
+from lexstore.search.engine.moves import force, is_open, marginal_gain, roll_out
 from lexstore.search.engine.state import TOLERANCE, begin, improvement, inner, kernel, undo, uniform
 
 NODE = record("parent first_child sibling children visits row next_idea is_full is_spent", "prior value")
@@ -29,7 +29,7 @@ def new_nodes() -> Records:
 @inner
 def displacement(state: State, idea: int) -> float:
     """What it is expected to cost to take an idea's compound away."""
-    return DISPLACEMENT * max(worth(state, idea) + state.totals[0].price, 0.0)
+    return DISPLACEMENT * max(marginal_gain(state, idea) + state.totals[0].price, 0.0)
 
 
 @inner
@@ -123,10 +123,10 @@ def descend(state: State, nodes: Records, fresh: int, exploration: float) -> int
 
 @inner
 def most_disturbed(state: State) -> int:
-    """A random open idea from the agenda, with those that came first likelier."""
+    """A random open idea from the queue, with those that came first likelier."""
     found = NOBODY
     for position in range(state.totals[0].queued):
-        idea = state.agenda[position]
+        idea = state.queue[position]
         if is_open(state, idea):
             found = idea
             if uniform(state) < 0.6:

@@ -20,7 +20,7 @@ MIN_EDITS = 128
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class Solution:
     """A legal vocabulary at rest: each word's row or ROOT, and how it ranks."""
 
     choices: Ints
@@ -29,7 +29,7 @@ class Vocabulary:
     merit: float
     """The objective, with any bonus, in the kernels' units."""
 
-    def beats(self, other: "Vocabulary") -> bool:
+    def beats(self, other: "Solution") -> bool:
         """Too many compounds are never allowed, and too few go before the objective."""
         mine = (self.missing >= 0, -abs(self.missing), self.merit)
         return mine > (other.missing >= 0, -abs(other.missing), other.merit + TOLERANCE)
@@ -55,7 +55,7 @@ class Worker:
             lambda: search_trees(self.draft, self.nodes, nothing, 0, 0.0),
         ]
 
-    def start(self, choices: Ints) -> Vocabulary:
+    def start(self, choices: Ints) -> Solution:
         """Complete the given vocabulary by descent, and measure the price and the losses around it."""
         control = self.control
         restore(self.draft, choices)
@@ -75,7 +75,7 @@ class Worker:
         control.loss = anneal(self.chain, self.sweep, 0.0) or control.loss
         return found if found.beats(given) else given
 
-    def adopt(self, best: Vocabulary) -> None:
+    def adopt(self, best: Solution) -> None:
         """Make `best` the draft."""
         if self.layout.is_ratio:
             # Dinkelbach's method: with the best ratio as the penalty, any net gain is a better ratio.
@@ -97,7 +97,7 @@ class Worker:
         """Improve the chain or the draft by Monte Carlo tree search."""
         search_trees(state, self.nodes, self.layout.ideas, simulations, EXPLORATION * self.control.loss)
 
-    def harvest(self) -> Vocabulary:
+    def best_solution(self) -> Solution:
         """The best that can be made of the chain and the draft together."""
         self.grow_trees(self.draft, len(self.sweep) // 2)
         searched = self.snapshot()
@@ -106,7 +106,7 @@ class Worker:
         self.descend(2)
         return self.combine(searched)
 
-    def combine(self, other: Vocabulary) -> Vocabulary:
+    def combine(self, other: Solution) -> Solution:
         """Fuse the draft with `other`. The result is no worse than `other`."""
         self.control.aim_softly(self.draft)
         fuse(self.draft, other.choices, *self.scratch)
@@ -139,12 +139,12 @@ class Worker:
             self.descend(1)
         return push / 2
 
-    def snapshot(self) -> Vocabulary:
+    def snapshot(self) -> Solution:
         """The draft as it is now."""
         totals = self.draft.totals[0]
         gain, squares = float(totals["gain"]), int(totals["squares"])
         merit = gain / max(squares, 1) if self.layout.is_ratio else gain - self.layout.penalty * squares
-        return Vocabulary(self.draft.words["row"].copy(), self._missing(), merit)
+        return Solution(self.draft.words["row"].copy(), self._missing(), merit)
 
     def descend(self, sweeps: int) -> float:
         """Sweep the draft, keeping only improvements. Returns the last sweep's mean loss."""

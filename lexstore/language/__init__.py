@@ -1,0 +1,1 @@
+"""What is known of a language: glosses, lemmas, letter case and word lists."""

@@ -1,0 +1,69 @@
+"""A language's word lists and word forms, from data/. A language without a file has none."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+PARTS_OF_SPEECH = ("", "noun", "verb", "adjective")
+"""The empty one stands for any."""
+
+_TAGS = {
+    "noun": ("n", "nn", "nns", "noun"),
+    "verb": ("v", "vb", "vv", "verb"),
+    "adjective": ("a", "s", "jj", "adj", "adjective"),
+}
+_POS_OF_TAG = {tag: pos for pos, tags in _TAGS.items() for tag in tags}
+SHORTEST_STEM = 3
+
+
+def part_of_speech(tag: str | None) -> str:
+    """One of PARTS_OF_SPEECH, for a tag in any of the usual spellings."""
+    return _POS_OF_TAG.get((tag or "").strip(" .").lower(), "")
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    markers: Mapping[str, str] = field(default_factory=dict)
+    alternative: str = "/"
+    derived: Mapping[str, str] = field(default_factory=dict)
+    idioms: Mapping[str, str] = field(default_factory=dict)
+    stands_for: Mapping[str, str] = field(default_factory=dict)
+    negations: frozenset[str] = frozenset()
+    particles: frozenset[str] = frozenset()
+    suffixes: frozenset[str] = frozenset()
+    prefixes: frozenset[str] = frozenset()
+    function: frozenset[str] = frozenset()
+    numerals: frozenset[str] = frozenset()
+    core: frozenset[str] = frozenset()
+    vague: frozenset[str] = frozenset()
+    offensive: frozenset[str] = frozenset()
+    sensitive: frozenset[str] = frozenset()
+    names: frozenset[str] = frozenset()
+    unsuitable: frozenset[str] = frozenset()
+    kinds: frozenset[str] = frozenset()
+
+    def lemma(self, word: str) -> str | None:
+        """The word that this is an inflected form of, if it is one."""
+        import simplemma  # It is slow to import, and most commands need no lemma.
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        lemma = simplemma.lemmatize(word, self.code) if word and self.code in SUPPORTED_LANGUAGES else word
+        return None if lemma.lower() == word.lower() else lemma
+
+
+@cache
+def language(code: str | None) -> Language:
+    """A store that names no language is read as English, whose lists match little else."""
+    base = (code or "en").replace("_", "-").split("-")[0].lower()
+    if base not in {path.stem for path in DATA.glob("??.toml")}:
+        return Language(base)
+    lists = tomllib.loads((DATA / f"{base}.toml").read_text("utf-8"))
+    lists["derived"] = dict(pair.split(":") for pair in lists.get("derived", "").split())
+    for name, words in lists.items():
+        if isinstance(words, str) and name != "alternative":
+            lists[name] = frozenset(words.split())
+    return Language(base, **lists)

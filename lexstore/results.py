@@ -1,0 +1,110 @@
+"""What the methods of Store give back."""
+
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+import polars as pl
+
+from lexstore.arrays import Floats
+from lexstore.formatting import as_csv
+from lexstore.output_files import write_with_backup
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    accuracy: pl.DataFrame
+    """One row a model and part."""
+    differences: pl.DataFrame
+    """One row a pair of models and part."""
+    held_out: pl.DataFrame
+    """One row a held-out word under one model in one split."""
+    run: int | None
+    """Its number in `evaluation_runs`, if it was saved."""
+
+    def __repr__(self) -> str:
+        return f"Evaluation(run={self.run}) with accuracy, differences and held_out. Its accuracy:\n{self.accuracy}"
+
+
+@dataclass(frozen=True)
+class Latency:
+    results: pl.DataFrame
+    """One row a regression: `model`, `fit`, `variant`, `n`, `aic`, `delta_aic`, `edf`, `r_squared`, `formula`."""
+    terms: pl.DataFrame
+    """Each term's importance."""
+    effects: pl.DataFrame
+    """Partial effects on a grid."""
+    items: pl.DataFrame
+    """What was regressed: one row a word under one model and fit."""
+    run: int | None
+    """Its number in `latency_runs`, if it was saved."""
+
+    def __repr__(self) -> str:
+        return f"Latency(run={self.run}) with results, terms, effects and items. Its results:\n{self.results}"
+
+    def export(self, folder: str | PathLike[str]) -> None:
+        """Write the items, and an R script that fits the same models with mgcv."""
+        from lexstore.report.r_script import ITEMS, SCRIPT, latency_script
+
+        target = Path(folder).expanduser()
+        target.mkdir(parents=True, exist_ok=True)
+        write_with_backup(target / ITEMS, as_csv(self.items).encode())
+        write_with_backup(target / SCRIPT, latency_script(self.results).encode())
+
+
+@dataclass(frozen=True)
+class Prediction:
+    left_word: str
+    right_word: str
+    word: str | None
+    """The compound that the store has for this pair, if any."""
+    nearest: pl.DataFrame
+    """`model`, `rank`, `word` and `cosine`: the words nearest to each model's prediction."""
+    leanings: pl.DataFrame
+    """`model`, `word` and `share`: the known compounds that weigh most in it."""
+    vectors: dict[str, Floats]
+
+    def side_by_side(self, leanings: bool = False) -> pl.DataFrame:
+        """The nearest words, or the leanings, for reading: one column a model."""
+        rows = self.leanings if leanings else self.nearest
+        cells = [f"{word} {value:.2f}" for word, value in zip(rows["word"], rows[:, -1], strict=True)]
+        placed = rows.select(
+            "model", cell=pl.Series(cells, dtype=pl.String), place=pl.int_range(pl.len()).over("model")
+        )
+        return placed.pivot("model", index="place").drop("place")
+
+    def __repr__(self) -> str:
+        return (
+            f"Prediction({self.left_word!r}, {self.right_word!r}) with nearest, leanings and vectors:\n{self.nearest}"
+        )
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    name: str
+    version: int
+    score: float
+    interrupted: bool
+    """Whether Ctrl-C ended the search. The best vocabulary until then is saved all the same."""
+    vocabulary: pl.DataFrame = field(repr=False)
+    """One row an idea. A root has null parts."""
+
+    @property
+    def compounds(self) -> pl.DataFrame:
+        return self.vocabulary.filter(pl.col("left_word").is_not_null())
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    idea: str
+    """The gloss as the list has it."""
+    among: str
+    """Which list the parts come from."""
+    pairs: pl.DataFrame = field(repr=False)
+    """The best pairs of ideas on the list, with the columns of `candidates` and a `remark`."""
+    new_roots: pl.DataFrame = field(repr=False)
+    """The same for words that are not on the list: the best pair of each `new_root`."""
+
+    @property
+    def rows(self) -> pl.DataFrame:
+        return pl.concat([self.pairs, self.new_roots], how="diagonal")

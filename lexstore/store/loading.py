@@ -1,0 +1,91 @@
+"""Tables in, arrays out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from lexstore.errors import LexstoreError, first_few
+from lexstore.models.compounds import Compounds, Vectors
+from lexstore.models.fits import Fits
+from lexstore.store.connection import wrap_duckdb_errors
+from lexstore.store.freshness import staleness
+from lexstore.store.metadata import read_settings
+from lexstore.store.schema import statement
+
+
+def query_with(connection: Connection, name: str, **frames: pl.DataFrame) -> pl.DataFrame:
+    """Run a file of sql/queries that reads these frames as tables."""
+    for table, frame in frames.items():
+        connection.register(table, frame.to_arrow())
+    return connection.sql(statement(f"queries/{name}")).pl()
+
+
+def load_vectors(connection: Connection, words: pl.Series) -> Vectors:
+    """The vectors of those words that have one."""
+    return _checked_vectors(query_with(connection, "vectors_of", wanted=words.unique().to_frame("word")))
+
+
+def all_vectors(connection: Connection) -> Iterator[Vectors]:
+    """The whole space, a part at a time."""
+    for batch in connection.table("embeddings").to_arrow_reader(16_384):
+        yield _checked_vectors(pl.DataFrame(batch))
+
+
+def _checked_vectors(found: pl.DataFrame) -> Vectors:
+    vectors = found["vector"]
+    matrix = vectors.to_numpy().reshape(found.height, *vectors.dtype.shape)  # type: ignore[attr-defined]
+    # The build lets none of these in, so they come from an edit.
+    if found["word"].is_duplicated().any():
+        repeated = first_few(found["word"].filter(found["word"].is_duplicated()).unique())
+        raise LexstoreError(f"The table embeddings has more than one row for {repeated}. Keep one.")
+    if (broken := ~np.isfinite(matrix).all(axis=1) | ~matrix.any(axis=1)).any():
+        raise LexstoreError(
+            f"The vector of {first_few(found['word'].filter(broken))} has NULL, NaN, infinity or only 0."
+        )
+    return Vectors(found["word"], matrix)
+
+
+def load_compounds(connection: Connection, where: str | None = None) -> Compounds:
+    """The rows of `compounds`, or those that meet a SQL condition on its columns."""
+    with wrap_duckdb_errors(f"The condition {where!r} failed" if where else ""):
+        table = connection.table("compounds").filter(where or "true").order("word").pl()
+    if table["word"].is_duplicated().any():
+        repeated = first_few(table["word"].filter(table["word"].is_duplicated()).unique())
+        raise LexstoreError(f"The table segmentations or entries has more than one row for {repeated}. Keep one.")
+    words = pl.concat([table["word"], table["left_word"], table["right_word"]])
+    return Compounds.of(table, load_vectors(connection, words))
+
+
+def load_fits(connection: Connection) -> Fits:
+    """The store's models over all its compounds, with the manifest's options."""
+    settings = read_settings(connection)
+    kept = dict(connection.table("_lexstore.stored_fits").fetchall())
+    fresh = kept and not staleness(connection)
+    return Fits(load_compounds(connection), settings["ridge"], settings["intercept"], kept if fresh else None)
+
+
+def require_compounds(count: int, where: str | None = None) -> None:
+    if not count and where:
+        raise LexstoreError(f"No compound meets the condition {where!r}.")
+    if not count:
+        raise LexstoreError(
+            "The store has no compounds. They need [segmentations] and [vectors]: see the view excluded."
+        )
+
+
+def spellings(connection: Connection, words: pl.Series) -> dict[str, str]:
+    """The store's spelling of each word that has a vector: exact, or else ignoring case."""
+    return dict(query_with(connection, "spellings", wanted=words.unique().to_frame("word")).iter_rows())
+
+
+def stored_spelling(connection: Connection, written: str) -> str:
+    from lexstore.sources.tables import clean_text  # The readers are slow to import.
+
+    wanted = pl.select(word=clean_text(pl.lit(written)))
+    for word in spellings(connection, wanted["word"]).values():
+        return word
+    close = query_with(connection, "closest_spelling", wanted=wanted)["word"]
+    advice = f"Did you mean {close[0]!r}?" if len(close) else 'To keep every vector, build with keep = "all".'
+    raise LexstoreError(f"The store has no vector for {written!r}. {advice}")

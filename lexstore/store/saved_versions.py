@@ -1,0 +1,75 @@
+"""Finds, lists and compares the saved versions of vocabularies."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from lexstore.errors import LexstoreError, first_few
+from lexstore.store.connection import reading
+from lexstore.store.schema import statement
+from lexstore.vocabulary.version import Version
+
+
+def _listed(connection: Connection, name: str | None) -> pl.DataFrame:
+    listed = connection.table("vocabulary_versions").order("name, version").pl().drop("trace")
+    if name is None or name in listed["name"]:
+        return listed if name is None else listed.filter(pl.col("name") == name)
+    known = first_few(listed["name"].unique(maintain_order=True), 20)
+    order = " Its name comes before the version numbers." if name.isdigit() else ""
+    raise LexstoreError(f"There is no vocabulary {name!r}.{order} There are{f': {known}' if known else ' none'}.")
+
+
+def _find(connection: Connection, name: str | None, version: int | None) -> dict[str, Any]:
+    """By default, the latest version of the vocabulary that was searched last."""
+    listed = _listed(connection, name)
+    if listed.is_empty():
+        raise LexstoreError("The store has no vocabulary yet. Make one with `lexstore search`.")
+    name = listed.sort("created_at")["name"][-1]
+    listed = listed.filter(pl.col("name") == name)
+    if version is not None and version not in listed["version"].to_list():
+        raise LexstoreError(f"{name!r} has no version {version}. Its latest is {listed['version'][-1]}.")
+    return listed.filter(pl.col("version") == (version or listed["version"][-1])).row(0, named=True)
+
+
+def versions(path: Path, name: str | None) -> pl.DataFrame:
+    with reading(path) as connection:
+        return _listed(connection, name)
+
+
+def load_version(path: Path, name: str | None, version: int | None) -> Version:
+    with reading(path) as connection:
+        about = _find(connection, name, version)
+        key = {"name": about["name"], "version": about["version"]}
+        rows = connection.sql(statement("queries/version_rows"), params=key).pl().to_dicts()
+    return Version(about | {"settings": json.loads(about["settings"])}, rows)
+
+
+def vocabulary(path: Path, name: str | None, version: int | None) -> pl.DataFrame:
+    with reading(path) as connection:
+        about = _find(connection, name, version)
+        return connection.sql("FROM vocabulary(?, version := ?)", params=[about["name"], about["version"]]).pl()
+
+
+def diff(path: Path, name: str | None, old: int | None, new: int | None) -> pl.DataFrame:
+    with reading(path) as connection:
+        after = _find(connection, name, new)
+        old = after["parent_version"] if old is None else old
+        if old is None:
+            raise LexstoreError(f"Version {after['version']} of {after['name']!r} has no earlier one to compare with.")
+        _find(connection, after["name"], old)
+        return connection.sql("FROM vocabulary_diff(?, ?, ?)", params=[after["name"], old, after["version"]]).pl()
+
+
+def latest_versions(path: Path) -> Iterator[Version]:
+    """The latest of each vocabulary, starting with the one that was searched last. Each is read when it is reached."""
+    for name in versions(path, None).unique("name", keep="last").sort("created_at", descending=True)["name"]:
+        yield load_version(path, name, None)
+
+
+def has_candidates(path: Path, name: str) -> bool:
+    with reading(path) as connection:
+        return bool(connection.execute("FROM candidates WHERE name = ? LIMIT 1", [name]).fetchall())

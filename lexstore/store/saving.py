@@ -1,0 +1,113 @@
+"""Saves a finished result. Where the store cannot take it, the result waits beside the store."""
+
+import json
+import shutil
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Lock
+from typing import Any
+from uuid import uuid4
+
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from lexstore.errors import LexstoreError, note
+from lexstore.store.connection import writing
+from lexstore.store.schema import identifier
+
+# Threads share one DuckDB instance, so the file's lock does not keep them apart.
+_SAVING = Lock()
+
+
+def now() -> datetime:
+    """For `created_at`, which is UTC without a zone so that no client needs an extension to read it."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+@dataclass(frozen=True)
+class Result:
+    """Rows for several tables, which get the next number of the first table when they are saved."""
+
+    tables: dict[str, pl.DataFrame]
+    serial: str
+    """The column that takes the number, in each table that has it: `run` or `version`."""
+    name: str | None = None
+    """Where given, numbers count within this name, and a table without the serial keeps only the latest rows."""
+    token: str = field(default_factory=lambda: f"{now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}")
+
+
+def save(path: Path, result: Result) -> int:
+    """Gives the result's number. The write lock is held for this alone."""
+    try:
+        with _SAVING, writing(path) as connection:
+            return _insert(connection, result)
+    except LexstoreError as error:
+        folder = _write_pending(path, result)
+        advice = f"The result is kept in {folder}. Add it with `lexstore recover --db {path}`."
+        raise type(error)(f"{error} {advice}") from error
+
+
+def _insert(connection: Connection, result: Result) -> int:
+    serial, first = identifier(result.serial), identifier(next(iter(result.tables)))
+    scope, named = ("true", []) if result.name is None else ("name = ?", [result.name])
+    last = f"SELECT coalesce(max({serial}), 0) FROM {first} WHERE {scope}"
+    ((previous,),) = connection.execute(last, named).fetchall()
+    for table, rows in result.tables.items():
+        columns = connection.table(identifier(table)).columns
+        if result.serial in columns:
+            rows = rows.with_columns(pl.lit(previous + 1).alias(result.serial))
+        else:
+            connection.execute(f"DELETE FROM {identifier(table)} WHERE {scope}", named)
+        if (parent := f"parent_{result.serial}") in rows.columns and previous:
+            rows = rows.with_columns(pl.col(parent).fill_null(previous))
+        connection.register("result_rows", rows.to_arrow())
+        connection.execute(f"INSERT INTO {identifier(table)} BY NAME FROM result_rows")
+    connection.execute("INSERT INTO _lexstore.saved_results VALUES (?)", [result.token])
+    return previous + 1
+
+
+def _pending_folder(path: Path) -> Path:
+    return path.with_name(f"{path.name}.pending")
+
+
+def _write_pending(path: Path, result: Result) -> Path:
+    folder = _pending_folder(path) / result.token
+    folder.mkdir(parents=True)
+    for table, rows in result.tables.items():
+        rows.write_parquet(folder / f"{table}.parquet")
+    # Written last, since it marks the result as whole.
+    contents = {"tables": list(result.tables), "serial": result.serial, "name": result.name}
+    (folder / "result.json").write_text(json.dumps(contents), "utf-8")
+    return folder
+
+
+def pending(path: Path) -> list[Path]:
+    return [marker.parent for marker in sorted(_pending_folder(path).glob("*/result.json"))]
+
+
+def recover(path: Path) -> pl.DataFrame:
+    """Add the results that wait beside the store, oldest first."""
+    added = []
+    for folder in pending(path):
+        contents = json.loads((folder / "result.json").read_bytes())
+        tables = {table: pl.read_parquet((folder / f"{table}.parquet").read_bytes()) for table in contents["tables"]}
+        result = Result(tables, contents["serial"], contents["name"], folder.name)
+        with _SAVING, writing(path) as connection:
+            if not connection.execute("FROM _lexstore.saved_results WHERE token = ?", [result.token]).fetchall():
+                added.append((contents["tables"][0], result.name, _insert(connection, result)))
+        (folder / "result.json").unlink()
+        shutil.rmtree(folder)
+    if (room := _pending_folder(path)).is_dir() and not any(room.iterdir()):
+        room.rmdir()
+    return pl.DataFrame(added, {"table": str, "name": str, "number": int}, orient="row")
+
+
+def save_run(path: Path, runs: str, settings: dict[str, Any], tables: dict[str, pl.DataFrame]) -> int | None:
+    """The run's number in the table `runs`. A store that cannot take it is no reason to withhold the results."""
+    record = pl.DataFrame([{"created_at": now(), **settings}]).cast({pl.Null: pl.String})
+    try:
+        return save(path, Result({runs: record, **tables}, "run"))
+    except (LexstoreError, OSError) as error:
+        note(f"This run is not in the store. {error}")
+        return None

@@ -1,0 +1,1 @@
+"""Ideas, pins, forms and spelling, and the versions that hold them."""

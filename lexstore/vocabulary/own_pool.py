@@ -1,0 +1,36 @@
+"""Reads a pool that the user gives, and takes it as given."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from lexstore.errors import note
+from lexstore.sources.header import Column
+from lexstore.sources.source import Source, Tally
+from lexstore.sources.tables import read_whole, require_filled
+from lexstore.vocabulary.constraints import WORDS
+
+MAX_POOL_ROWS = 10_000_000
+COLUMNS = [*(Column(name, required=True) for name in WORDS), Column("quality", number=True, required=True)]
+
+
+def read_pool(source: Source) -> pl.DataFrame:
+    rows = read_whole(source, COLUMNS, MAX_POOL_ROWS)
+    require_filled(rows, COLUMNS, source)
+    return rows.group_by(WORDS).agg(pl.col("quality").max())
+
+
+def pool_words(rows: pl.DataFrame) -> list[str]:
+    return pl.concat(rows[name] for name in WORDS).unique().sort().to_list()
+
+
+def usable(rows: pl.DataFrame, glosses: Sequence[str]) -> pl.DataFrame:
+    """The rows that could stand in a legal vocabulary of these ideas. The others are counted aloud."""
+    idea, left, right = map(pl.col, WORDS)
+    tally = Tally()
+    listed = pl.all_horizontal(pl.col(WORDS).is_in(pl.Series(glosses).implode()))
+    rows = tally.keep(rows, listed, "have a word that is not among the ideas")
+    rows = tally.keep(rows, (left != right) & (idea != left) & (idea != right), "have the same word twice")
+    for reason, count in tally.skipped.items():
+        note(f"{count:,} rows of the pool {reason}, and were left out.")
+    return rows

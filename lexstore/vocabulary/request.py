@@ -1,0 +1,91 @@
+"""Works out what a search is asked to do, from what the user gives and the version that it continues."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexstore.errors import LexstoreError, note, option, require_one_of
+from lexstore.sources.manifest import read_toml
+from lexstore.vocabulary import pins
+from lexstore.vocabulary.constraints import compound_bounds
+from lexstore.vocabulary.idea import Idea, IdeaList, Pair, overlay
+from lexstore.vocabulary.settings import Settings
+from lexstore.vocabulary.version import Version
+
+DEFAULT_NAME = "default"
+NOT_INHERITED = {"iterations", "seconds"}
+BINDING = ("compounds", "roots", "max_uses", "banned", "pool")
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """The arguments of `Store.search`, as it describes them."""
+
+    idea_lists: Sequence[Any]
+    column: str | None
+    name: str | None
+    continue_from: int | bool | None
+    pin: Sequence[str]
+    ban: Sequence[str]
+    reset: Sequence[str]
+    pool: Any
+    settings_file: str | PathLike[str] | None
+    settings: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    parent_version: int | None
+    ideas: list[Idea]
+    bans: list[pins.Ban]
+    settings: Settings
+    own_pool: pl.DataFrame | None
+    pool_origin: str | None
+    """The query or the file that `own_pool` came from."""
+
+    @property
+    def banned_everywhere(self) -> list[Pair]:
+        return [(left, right) for gloss, left, right in self.bans if gloss is None]
+
+
+def inherited_settings(parent: Version | None, options: SearchOptions) -> dict[str, Any]:
+    """The parent's settings. Those that bind the search and do not show in a sheet are said aloud."""
+    given = {**options.settings, "pool": options.pool}
+    dropped = [key.strip("-").replace("-", "_") for key in options.reset]
+    for key in dropped:
+        require_one_of("setting", key, [*(item.name for item in fields(Settings)), "pool", "banned"])
+    settings = {key: value for key, value in (parent.about["settings"] if parent else {}).items() if key not in dropped}
+    binding = {key: settings[key] for key in BINDING if settings.get(key) not in (None, []) and given.get(key) is None}
+    if binding:
+        listed = "; ".join(f"{key} = {value}" for key, value in binding.items())
+        note(f"Kept from the earlier version: {listed}. To drop one: {option('reset', next(iter(binding)))}")
+    return settings
+
+
+def layered_settings(
+    inherited: Mapping[str, Any], file: str | PathLike[str] | None, given: Mapping[str, Any]
+) -> Settings:
+    kept = {item.name: inherited.get(item.name) for item in fields(Settings) if item.name not in NOT_INHERITED}
+    return Settings.layered(kept, read_toml(Path(file)) if file else {}, given)
+
+
+def requested_ideas(
+    lists: Sequence[IdeaList], options: SearchOptions, settings: Settings, inherited: Mapping[str, Any], turn: bool
+) -> tuple[list[Idea], list[pins.Ban]]:
+    """The lists as one, with the pins and bans applied and checked. `turn` says that the head has changed sides."""
+    ideas, everywhere = pins.with_requests(overlay(found.ideas for found in lists), options.pin, options.ban)
+    if not ideas:
+        raise LexstoreError(f"The store has no words to take as ideas. Give some with {option('ideas')}.")
+    if turn:
+        ideas = [idea.turned() for idea in ideas]
+    renamed = {old: new for found in lists for old, new in found.renamed.items()}
+    earlier = [(renamed.get(left, left), renamed.get(right, right)) for left, right in inherited.get("banned", [])]
+    bans = pins.all_bans(ideas, list(dict.fromkeys([*earlier, *everywhere])))
+    ideas = pins.checked(ideas, bans, settings.max_uses, settings.joiner)
+    compound_bounds(ideas, settings)  # This refuses too many pins now, and not after the scoring.
+    return ideas, bans

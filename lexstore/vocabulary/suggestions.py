@@ -1,0 +1,50 @@
+"""Relates an idea's pairs to the vocabulary as it stands."""
+
+import polars as pl
+
+from lexstore.errors import LexstoreError
+from lexstore.language.glosses import read_gloss
+from lexstore.language.word_lists import Language
+from lexstore.vocabulary.idea import Glosses, Idea
+from lexstore.vocabulary.pins import all_bans
+
+NEW_ROOTS = 5
+
+
+def find_idea(typed: str, ideas: list[Idea], language: Language) -> Idea:
+    """The idea with that gloss, or else the one that it is short for: `onion` for `the onion`. Or else a new one."""
+    if not typed.strip():
+        raise LexstoreError("The idea is blank.")
+    gloss = Glosses(idea.gloss for idea in ideas).find(typed)
+    word = typed.strip().casefold()
+    matches = [idea for idea in ideas if idea.gloss == gloss] or [
+        idea for idea in ideas if word in read_gloss(idea.gloss.casefold(), language).alternatives
+    ]
+    if len(matches) > 1:
+        raise LexstoreError(f"{typed!r} could be {' or '.join(repr(idea.gloss) for idea in matches)}. Give one.")
+    return matches[0] if matches else Idea(typed.strip())
+
+
+def best_new_roots(wider: pl.DataFrame, spare: list[str], pairs: pl.DataFrame) -> pl.DataFrame:
+    """Each spare root's best pair, where that comes near the best that the list has."""
+    new = (pl.when(pl.col(side).is_in(spare)).then(side) for side in ("left_word", "right_word"))
+    rows = wider.with_columns(new_root=pl.concat_str(new, separator=", ", ignore_nulls=True))
+    rows = rows.filter(pl.col("new_root") != "", pl.col("quality") > 0.75 * max(pairs["quality"], default=0))
+    return rows.filter(pl.col("new_root").is_first_distinct()).head(NEW_ROOTS)
+
+
+def pair_remark(idea: Idea, ideas: list[Idea], banned_everywhere: list[tuple[str, str]]) -> pl.Expr:
+    """What the vocabulary as it stands says for or against a pair."""
+    users = {frozenset(other.parts): other.gloss for other in ideas if other.parts}
+    compounds = {other.gloss for other in ideas if other.parts}
+    bans = {frozenset(pair) for gloss, *pair in all_bans(ideas, banned_everywhere) if gloss in (None, idea.gloss)}
+
+    def remark(row: dict[str, str]) -> str | None:
+        pair = frozenset(row.values())
+        if pair in bans:
+            return "banned"
+        if pair in users:
+            return "chosen" if users[pair] == idea.gloss else f"the pair of {users[pair]}"
+        return "; ".join(f"{part} is a compound" for part in row.values() if part in compounds) or None
+
+    return pl.struct("left_word", "right_word").map_elements(remark, pl.String).alias("remark")
