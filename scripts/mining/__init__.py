@@ -1,0 +1,1 @@
+"""The steps of mine_precedents.py: dictionaries in, evidence of how languages build their words out."""
