@@ -90,7 +90,7 @@ def part_senses(entries: pl.DataFrame, lexicon: Lexicon, wordnet: WordNet) -> pl
 
 
 def choose_senses(options: pl.DataFrame) -> pl.DataFrame:
-    """Let three things vote on a part's sense: the idea, other languages' words for it, and the part's other compounds."""
+    """A part's sense follows from the idea, from other languages' words for it, and from the part's other compounds."""
     closeness = 5 * pl.col("cosine").clip(upper_bound=0.6) + 1.2 * pl.col("is_mentioned") + 1.2 * pl.col("is_kind")
     options = options.with_columns(closeness=closeness, support=0.0, usage=pl.col("prior"))
     for round_number in range(ROUNDS):

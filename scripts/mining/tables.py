@@ -16,7 +16,7 @@ COLEXIFICATION_TRUST = 0.5
 
 
 def choose_ideas(lexicon: Lexicon) -> pl.DataFrame:
-    """Rows of synset, idea, pos, sense, sense_rank, category and rank: the English words for the senses worth mining."""
+    """The English words for the senses worth mining: synset, idea, pos, sense, sense_rank, category and rank."""
     is_listed = pl.col("frequency") > RARE_FREQUENCY
     need = (pl.col("popularity") + 1) * (1 + is_listed * pl.col("share").sqrt())
     synsets = lexicon.synsets.sort(-need, "synset").with_row_index("rank").head(CANDIDATE_IDEAS)
