@@ -45,15 +45,15 @@ def model():
 
 def test_gradients_match_finite_differences(model):
     rng = np.random.default_rng(0)
-    known, rows = model.fitted.known, np.arange(12)
-    told, points = known.evidence(PAIRS[TRAINING][rows]), known.points.astype(np.float64)
+    known, rows = model.fitted.index, np.arange(12)
+    features, points = known.features(PAIRS[TRAINING][rows]), known.points.astype(np.float64)
     weights = Weights(*(weight + rng.normal(0, 0.1, weight.shape) for weight in model.fitted.weights))
 
     def loss(weights):
-        expected = Expectation(weights, told, points).points
+        expected = Expectation(weights, features, points).points
         return softmax_loss(expected, points[rows], points[:50], rows[:, None] == np.arange(50))
 
-    gradients = Expectation(weights, told, points).gradients(loss(weights)[1])
+    gradients = Expectation(weights, features, points).gradients(loss(weights)[1])
     for (name, weight), gradient in zip(weights._asdict().items(), gradients, strict=True):
         for step in rng.normal(0, 1e-6, (3, *weight.shape)):
             above, below = (loss(weights._replace(**{name: weight + way}))[0] for way in (step, -step))
@@ -143,10 +143,10 @@ def test_unknown_and_unseen_ids_both_mean_no_family(model):
 
 def test_stays_accurate_where_families_and_rivals_are_sampled(model, monkeypatch):
     exhaustive = accuracy(model)
-    monkeypatch.setattr(training_index, "LARGEST_FAMILY", 10)
-    monkeypatch.setattr(rivals, "MOST_SEARCHED", 700)
+    monkeypatch.setattr(training_index, "MAX_FAMILY_SIZE", 10)
+    monkeypatch.setattr(rivals, "MAX_SEARCHED", 700)
     sampled = Contrast().restore(PAIRS[TRAINING], GOLD[TRAINING], model.learnt())
-    assert sampled.fitted.known.relatives(PAIRS).family_sizes.max() == 10
+    assert sampled.fitted.index.relatives(PAIRS).family_sizes.max() == 10
     assert 0.7 * exhaustive < accuracy(sampled) < exhaustive
 
 

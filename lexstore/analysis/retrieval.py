@@ -20,24 +20,24 @@ TILE_ROWS, TILE_COLUMNS = 512, 512
 class Targets:
     """Gold vectors whose dot products with a standard row are correlations, in both precisions."""
 
-    exact: Floats
-    rough: Floats
+    double: Floats
+    single: Floats
 
     @classmethod
     def of(cls, gold: Floats) -> "Targets":
-        exact = standard_rows(gold.astype(np.float64))
-        return cls(exact, exact.astype(np.float32))
+        double = standard_rows(gold.astype(np.float64))
+        return cls(double, double.astype(np.float32))
 
     def __len__(self) -> int:
-        return len(self.exact)
+        return len(self.double)
 
     def __getitem__(self, rows: Ints) -> "Targets":
-        return Targets(self.exact[rows], self.rough[rows])
+        return Targets(self.double[rows], self.single[rows])
 
     @property
-    def rounding(self) -> float:
+    def rounding_error(self) -> float:
         """The most that single precision can be off in a dot product of two unit vectors."""
-        return (self.exact.shape[1] + 16) * 2.0**-24
+        return (self.double.shape[1] + 16) * 2.0**-24
 
     def ranks(self, predicted: Floats, own: Ints) -> Ints:
         """The rank, from 1, of each prediction's `own` target."""
@@ -46,18 +46,21 @@ class Targets:
             ranks[rows] = 1 + self._rivals_ahead(standard_rows(predicted[rows].astype(np.float64)), own[rows])
         return ranks
 
-    def _rivals_ahead(self, exact: Floats, own: Ints) -> Ints:
-        bar = np.einsum("ij,ij->i", exact, self.exact[own])[:, None] - TIE
-        low, high = (bar - self.rounding).astype(np.float32), (bar + self.rounding).astype(np.float32)
-        rough = exact.astype(np.float32)
+    def _rivals_ahead(self, double: Floats, own: Ints) -> Ints:
+        threshold = np.einsum("ij,ij->i", double, self.double[own])[:, None] - TIE
+        low, high = (
+            (threshold - self.rounding_error).astype(np.float32),
+            (threshold + self.rounding_error).astype(np.float32),
+        )
+        single = double.astype(np.float32)
         ahead = np.zeros(len(own), np.int64)
         for columns in blocks(len(self), TILE_COLUMNS):
-            scores = rough @ self.rough[columns].T
+            scores = single @ self.single[columns].T
             has_own = (columns.start <= own) & (own < columns.stop)
             scores[has_own, own[has_own] - columns.start] = -np.inf
             counts = _count(scores >= low)
             if counts.any() and (unsure := counts != _count(scores >= high)).any():
-                counts[unsure] = _count(exact[unsure] @ self.exact[columns].T >= bar[unsure]) - has_own[unsure]
+                counts[unsure] = _count(double[unsure] @ self.double[columns].T >= threshold[unsure]) - has_own[unsure]
             ahead += counts
         return ahead
 

@@ -30,7 +30,7 @@ class Shortlist:
     @classmethod
     def around(cls, usual: Floats, own: Ints, targets: Targets) -> "Shortlist":
         anchors = standard_rows(usual)
-        scores = anchors.astype(np.float32) @ targets.rough.T
+        scores = anchors.astype(np.float32) @ targets.single.T
         scores[np.arange(len(own)), own] = -np.inf
         rivals = top_columns(scores, LENGTH)
         return cls(own, anchors, rivals.astype(np.int32), np.take_along_axis(scores, rivals, 1).min(axis=1))
@@ -38,13 +38,13 @@ class Shortlist:
     def decide(self, predicted: Floats, targets: Targets) -> tuple[Mask, Mask]:
         """The proven hits and the proven misses of `predicted`, which is compounds x splits x dimensions."""
         directions = standard_rows(predicted.reshape(-1, predicted.shape[2])).reshape(predicted.shape)
-        own = np.einsum("csd,cd->cs", directions, targets.rough[self.own])
-        best = (targets.rough[self.rivals] @ directions.transpose(0, 2, 1)).max(axis=1)
-        slack = 2 * targets.rounding + TIE
+        own = np.einsum("csd,cd->cs", directions, targets.single[self.own])
+        best = (targets.single[self.rivals] @ directions.transpose(0, 2, 1)).max(axis=1)
+        tolerance = 2 * targets.rounding_error + TIE
         # On the sphere, a target left off is no nearer than the cutoff's angle less the prediction's drift.
-        drift = _angle(np.einsum("csd,cd->cs", directions, self.anchors) - slack)
-        best_left_off = np.cos(np.maximum(_angle(self.cutoffs + slack)[:, None] - drift, 0))
-        return own - slack > np.maximum(best, best_left_off), own + slack < best
+        drift = _angle(np.einsum("csd,cd->cs", directions, self.anchors) - tolerance)
+        upper_bound = np.cos(np.maximum(_angle(self.cutoffs + tolerance)[:, None] - drift, 0))
+        return own - tolerance > np.maximum(best, upper_bound), own + tolerance < best
 
 
 def _angle(cosines: Floats) -> Floats:

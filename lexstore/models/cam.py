@@ -106,8 +106,8 @@ class Cam(Model):
         """A family's members weigh the same, so among them the one most like the prediction comes first."""
         shares = (self.left_families.shares(pair.left[0]) + self.right_families.shares(pair.right[0])) / 2
         rows = np.flatnonzero(shares)
-        likeness = unit_rows(self.gold[rows]) @ self.predict(pair)[0]
-        rows = rows[np.lexsort([-likeness, -shares[rows]])]
+        similarities = unit_rows(self.gold[rows]) @ self.predict(pair)[0]
+        rows = rows[np.lexsort([-similarities, -shares[rows]])]
         return rows, shares[rows]
 
 

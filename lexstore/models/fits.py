@@ -19,10 +19,14 @@ FITS = get_args(Fit)
 
 class Fits:
     def __init__(
-        self, compounds: Compounds, ridge: float = 0.0, intercept: bool = False, kept: Mapping[str, bytes] | None = None
+        self,
+        compounds: Compounds,
+        ridge: float = 0.0,
+        intercept: bool = False,
+        saved: Mapping[str, bytes] | None = None,
     ) -> None:
-        """`kept` holds what `packed` gave for these same compounds."""
-        self.compounds, self.ridge, self.intercept, self._kept = compounds, ridge, intercept, kept or {}
+        """`saved` holds what `packed` gave for these same compounds."""
+        self.compounds, self.ridge, self.intercept, self._saved = compounds, ridge, intercept, saved or {}
         self._models: dict[str, Model] = {}
         self._predictions: dict[tuple[str, str], Floats] = {}
         self._lock = RLock()  # DuckDB calls a UDF from several threads
@@ -31,8 +35,8 @@ class Fits:
         with self._lock:
             if name not in self._models:
                 model = model_named(name, self.ridge, self.intercept)
-                if name in self._kept and isinstance(model, Restorable):
-                    learnt = np.load(BytesIO(self._kept[name]), allow_pickle=False)
+                if name in self._saved and isinstance(model, Restorable):
+                    learnt = np.load(BytesIO(self._saved[name]), allow_pickle=False)
                     model.restore(self.compounds.pairs, self.compounds.gold, dict(learnt))
                 else:
                     model.fit(self.compounds.pairs, self.compounds.gold)

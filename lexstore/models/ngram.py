@@ -11,7 +11,7 @@ from lexstore.models.base import Model, Pairs
 LENGTHS = (2, 3)
 START, END = "\x02", "\x03"
 TOLERANCE = 1e-6
-MOST_STEPS = 2000
+MAX_STEPS = 2000
 # This many dimensions are solved together, which keeps the solver's arrays in the processor's cache.
 DIMENSIONS_AT_ONCE = 32
 
@@ -60,9 +60,9 @@ def _solve(shared: Any, diagonal: Floats, targets: Floats) -> Floats:
 
     solution, residual, direction = np.zeros_like(targets), targets.copy(), targets.copy()
     error = dots(residual, residual)
-    enough = error.sum() * TOLERANCE**2 + 2 * len(error) * np.finfo(np.float32).tiny
-    for _ in range(MOST_STEPS):
-        if error.sum() <= enough:
+    threshold = error.sum() * TOLERANCE**2 + 2 * len(error) * np.finfo(np.float32).tiny
+    for _ in range(MAX_STEPS):
+        if error.sum() <= threshold:
             break
         image = shared @ (shared.T @ direction) + diagonal * direction
         step = error / dots(direction, image)

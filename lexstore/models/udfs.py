@@ -37,7 +37,7 @@ def _vectors(matrix: Floats) -> pa.Array:
     return rows.cast(pa.list_(pa.float32()))
 
 
-def _placed(parts: list[tuple[Ints, pa.Array]], length: int, empty: pa.Array) -> pa.Array:
+def _scatter(parts: list[tuple[Ints, pa.Array]], length: int, empty: pa.Array) -> pa.Array:
     """Each part's values at its rows, and NULL in the rest."""
     order = np.full(length, UNKNOWN)
     rows = np.concatenate([np.empty(0, int), *(rows for rows, _ in parts)])
@@ -55,13 +55,13 @@ def mean(lists: pa.ChunkedArray) -> pa.Array:
     groups = lists.value_parent_indices().filter(vectors.is_valid()).to_numpy()
     vectors = vectors.drop_null()
     if not len(vectors):
-        return _placed([], len(lists), NO_VECTORS)
+        return _scatter([], len(lists), NO_VECTORS)
     if len(vectors.value_lengths().unique()) > 1:
         raise LexstoreError("udf_mean needs vectors of one width.")
     sums = group_sums(groups, vectors.flatten().to_numpy().reshape(len(vectors), -1), len(lists))
     sizes = np.bincount(groups, minlength=len(lists))
     filled = np.flatnonzero(sizes)
-    return _placed([(filled, _vectors(sums[filled] / sizes[filled, None]))], len(lists), NO_VECTORS)
+    return _scatter([(filled, _vectors(sums[filled] / sizes[filled, None]))], len(lists), NO_VECTORS)
 
 
 MEAN = Udf("udf_mean", mean, ["FLOAT[][]"], VECTOR)
@@ -80,7 +80,7 @@ def model_udfs(fits: Fits, vectors_of: Callable[[pl.Series], Vectors]) -> list[U
 
     def prediction(model: Any, fit: Any, word: Any) -> pa.Array:
         parts = [(at, _vectors(fits.predictions(*key)[rows])) for *key, at, rows in groups(model, fit, word)]
-        return _placed(parts, len(word), NO_VECTORS)
+        return _scatter(parts, len(word), NO_VECTORS)
 
     def measured(name: str, fit: str, rows: Ints) -> pa.Array:
         columns = measures(fits.predictions(name, fit)[rows], compounds.pairs[rows], compounds.gold[rows])
@@ -88,7 +88,7 @@ def model_udfs(fits: Fits, vectors_of: Callable[[pl.Series], Vectors]) -> list[U
 
     def measure(model: Any, fit: Any, word: Any) -> pa.Array:
         parts = [(at, measured(name, chosen, rows)) for name, chosen, at, rows in groups(model, fit, word)]
-        return _placed(parts, len(word), measured("additive", "in_sample", np.empty(0, int)))
+        return _scatter(parts, len(word), measured("additive", "in_sample", np.empty(0, int)))
 
     def shifted(name: str, position: str, rows: Ints) -> pa.Array:
         reading = model_class(name) if name in MODELS else None
@@ -98,7 +98,7 @@ def model_udfs(fits: Fits, vectors_of: Callable[[pl.Series], Vectors]) -> list[U
 
     def shift(model: Any, position: Any, word: Any) -> pa.Array:
         parts = [(at, shifted(name, side, rows)) for name, side, at, rows in groups(model, position, word)]
-        return _placed(parts, len(word), NO_VECTORS)
+        return _scatter(parts, len(word), NO_VECTORS)
 
     def caoss_weights(dimension: Any) -> pa.Array:
         caoss = fits.model("caoss")
@@ -112,7 +112,7 @@ def model_udfs(fits: Fits, vectors_of: Callable[[pl.Series], Vectors]) -> list[U
             known = pl.all_horizontal(pl.col("left_word", "right_word").is_in(vectors.words.implode()))
             parts = parts.with_row_index("at").filter(known)
             predicted = fits.model(name).predict(compounds.pairs_of(parts, vectors))
-            return _placed([(parts["at"].to_numpy(), _vectors(predicted))], len(left_word), NO_VECTORS)
+            return _scatter([(parts["at"].to_numpy(), _vectors(predicted))], len(left_word), NO_VECTORS)
 
         return compose
 

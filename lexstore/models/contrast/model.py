@@ -17,7 +17,7 @@ from lexstore.models.contrast.training_index import SIZE_CUES, TrainingIndex
 
 @dataclass(frozen=True)
 class TrainedParts:
-    known: TrainingIndex
+    index: TrainingIndex
     rivals: Rivals
     weights: Weights
     size_weights: Floats
@@ -44,13 +44,13 @@ class Contrast(Model):
     def fit(self, pairs: Pairs, gold: Floats) -> Self:
         self.fitted = None
         if len(pairs):
-            known = self.index(pairs, gold)
+            index = self.build_index(pairs, gold)
             rates = self.attention_rate, self.gate_rate, self.mapping_rate
-            weights = train(known, pairs, rates, np.random.default_rng([self.seed, 1]))
-            self.fitted = TrainedParts(known, Rivals(known), weights, fit_sizes(known, pairs))
+            weights = train(index, pairs, rates, np.random.default_rng([self.seed, 1]))
+            self.fitted = TrainedParts(index, Rivals(index), weights, fit_sizes(index, pairs))
         return self
 
-    def index(self, pairs: Pairs, gold: Floats) -> TrainingIndex:
+    def build_index(self, pairs: Pairs, gold: Floats) -> TrainingIndex:
         return TrainingIndex(pairs, gold, Space.of(gold, self.whitening), np.random.default_rng(self.seed))
 
     def learnt(self) -> dict[str, Floats]:
@@ -66,9 +66,9 @@ class Contrast(Model):
             shapes = {name: weight.shape for name, weight in Weights.initial(gold.shape[1])._asdict().items()}
             if {name: array.shape for name, array in learnt.items()} != {**shapes, "sizes": (SIZE_CUES, 2)}:
                 raise LexstoreError("The saved contrast model does not suit these vectors. Build the store again.")
-            known = self.index(pairs, gold)
+            index = self.build_index(pairs, gold)
             weights = Weights(*(learnt[name].astype(np.float32) for name in Weights._fields))
-            self.fitted = TrainedParts(known, Rivals(known), weights, learnt["sizes"].astype(np.float32))
+            self.fitted = TrainedParts(index, Rivals(index), weights, learnt["sizes"].astype(np.float32))
         return self
 
     def predict(self, pairs: Pairs) -> Floats:
@@ -80,19 +80,19 @@ class Contrast(Model):
         return predicted
 
     def predict_batch(self, fit: TrainedParts, pairs: Pairs) -> Floats:
-        space, evidence = fit.known.space, fit.known.evidence(pairs)
-        expected = space.directions(Expectation(fit.weights, evidence, fit.known.points).points)
-        directions = fit.rivals.avoid(expected, pairs, evidence.relatives, self.avoidance)
-        return space.vectors(directions, evidence.size_cues @ fit.size_weights)
+        space, features = fit.index.space, fit.index.features(pairs)
+        expected = space.directions(Expectation(fit.weights, features, fit.index.points).points)
+        directions = fit.rivals.avoid(expected, pairs, features.relatives, self.avoidance)
+        return space.vectors(directions, features.size_cues @ fit.size_weights)
 
     def leanings(self, pair: Pairs) -> tuple[Ints, Floats]:
         """The training rows in one pair's blend, heaviest first, with their shares of the whole blend."""
         if self.fitted is None:
             return np.zeros(0, np.int64), np.zeros(0, np.float32)
-        evidence = self.fitted.known.evidence(pair)
-        expectation = Expectation(self.fitted.weights, evidence, self.fitted.known.points)
+        features = self.fitted.index.features(pair)
+        expectation = Expectation(self.fitted.weights, features, self.fitted.index.points)
         # A compound can be in two of the pair's families.
-        rows, places = np.unique(evidence.relatives.rows, return_inverse=True)
+        rows, places = np.unique(features.relatives.rows, return_inverse=True)
         shares = np.bincount(places, expectation.shares()) / expectation.gates.sum()
         order = np.argsort(-shares, kind="stable")
         return rows[order], shares[order].astype(np.float32)

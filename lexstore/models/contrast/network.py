@@ -10,7 +10,7 @@ from lexstore.models.contrast.training_index import CUES, FAMILIES, SHRINKAGE, T
 SOURCES = 3
 """On each side: the constituent, its family in this position, and its family in the other."""
 # Turns a cosine into a logit.
-SHARPNESS = 15.0
+INVERSE_TEMPERATURE = 15.0
 # Keeps exp() inside single precision.
 LOGIT_LIMIT = 30.0
 
@@ -29,18 +29,20 @@ class Weights(NamedTuple):
 
 
 class Expectation:
-    """One pass from the evidence to the point where each pair's compound is expected."""
+    """One pass from the features to the point where each pair's compound is expected."""
 
-    def __init__(self, weights: Weights, evidence: FamilyFeatures, known_points: Floats) -> None:
-        self.weights, self.evidence, self.known_points = weights, evidence, known_points
-        count, _, width = evidence.constituents.shape
-        self.groups = groups = evidence.relatives.groups
-        logits = np.einsum("ij,ij->i", evidence.cues, weights.attention[groups % FAMILIES])
-        appeal = np.exp(np.minimum(logits, LOGIT_LIMIT))
-        self.attention = appeal / (np.bincount(groups, appeal) + SHRINKAGE).astype(appeal.dtype)[groups]
-        families = evidence.relatives.sums(self.attention, known_points).reshape(count, 2, -1, width)
-        self.sources = np.concatenate([evidence.constituents[:, :, None], families], axis=2)
-        self.gates = np.exp(evidence.traits @ weights.gates).reshape(count, 2, SOURCES)
+    def __init__(self, weights: Weights, features: FamilyFeatures, training_points: Floats) -> None:
+        self.weights, self.features, self.training_points = weights, features, training_points
+        count, _, width = features.constituents.shape
+        self.groups = groups = features.relatives.groups
+        logits = np.einsum("ij,ij->i", features.cues, weights.attention[groups % FAMILIES])
+        exponentials = np.exp(np.minimum(logits, LOGIT_LIMIT))
+        self.attention = (
+            exponentials / (np.bincount(groups, exponentials) + SHRINKAGE).astype(exponentials.dtype)[groups]
+        )
+        families = features.relatives.sums(self.attention, training_points).reshape(count, 2, -1, width)
+        self.sources = np.concatenate([features.constituents[:, :, None], families], axis=2)
+        self.gates = np.exp(features.traits @ weights.gates).reshape(count, 2, SOURCES)
         self.sides = np.einsum("psk,pskw->psw", self.gates, self.sources)
         self.points = self.sides.sum(axis=1) + self.sides.reshape(count, -1) @ weights.mapping
 
@@ -50,27 +52,29 @@ class Expectation:
 
     def gradients(self, d_points: Floats) -> Weights:
         """The loss's gradient by the weights, given its gradient by `points`."""
-        count, relatives, groups = len(d_points), self.evidence.relatives, self.groups
+        count, relatives, groups = len(d_points), self.features.relatives, self.groups
         d_sides = d_points[:, None] + (d_points @ self.weights.mapping.T).reshape(self.sides.shape)
         d_log_gates = self.gates * np.einsum("psw,pskw->psk", d_sides, self.sources)
-        to_left, to_right = relatives.dots(relatives.rows, self.known_points, d_sides).T
-        pull = self.shares() * np.where(groups % FAMILIES < 2, to_left, to_right)
-        d_logits = pull - self.attention * d_log_gates[:, :, 1:].ravel()[groups]
+        to_left, to_right = relatives.dots(relatives.rows, self.training_points, d_sides).T
+        d_log_shares = self.shares() * np.where(groups % FAMILIES < 2, to_left, to_right)
+        d_logits = d_log_shares - self.attention * d_log_gates[:, :, 1:].ravel()[groups]
         return Weights(
-            group_sums(groups % FAMILIES, d_logits[:, None] * self.evidence.cues, FAMILIES),
-            self.evidence.traits.T @ d_log_gates.reshape(count, -1),
+            group_sums(groups % FAMILIES, d_logits[:, None] * self.features.cues, FAMILIES),
+            self.features.traits.T @ d_log_gates.reshape(count, -1),
             self.sides.reshape(count, -1).T @ d_points,
         )
 
 
-def softmax_loss(points: Floats, targets: Floats, rivals: Floats, barred: Mask) -> tuple[float, Floats]:
-    """The mean loss of picking each target from among the rivals not barred, and its gradient by `points`."""
+def softmax_loss(points: Floats, targets: Floats, rivals: Floats, excluded: Mask) -> tuple[float, Floats]:
+    """The mean loss of picking each target from among the rivals not excluded, and its gradient by `points`."""
     lengths = np.sqrt(np.einsum("ij,ij->i", points, points) + 1e-12)[:, None]
     directions = points / lengths
-    own = SHARPNESS * np.einsum("ij,ij->i", directions, targets)[:, None]
-    odds = np.exp(np.minimum(SHARPNESS * directions @ rivals.T - own, LOGIT_LIMIT))
-    odds[barred] = 0
-    against = odds.sum(axis=1, keepdims=True)
-    d_directions = SHARPNESS * (odds @ rivals - against * targets) / (1 + against) / len(points)
+    own = INVERSE_TEMPERATURE * np.einsum("ij,ij->i", directions, targets)[:, None]
+    relative_odds = np.exp(np.minimum(INVERSE_TEMPERATURE * directions @ rivals.T - own, LOGIT_LIMIT))
+    relative_odds[excluded] = 0
+    total_odds = relative_odds.sum(axis=1, keepdims=True)
+    d_directions = (
+        INVERSE_TEMPERATURE * (relative_odds @ rivals - total_odds * targets) / (1 + total_odds) / len(points)
+    )
     radial = np.einsum("ij,ij->i", d_directions, directions)[:, None]
-    return float(np.log1p(against).mean()), (d_directions - radial * directions) / lengths
+    return float(np.log1p(total_odds).mean()), (d_directions - radial * directions) / lengths

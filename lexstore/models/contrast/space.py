@@ -9,7 +9,7 @@ from lexstore.arrays import Floats, standard_rows, unit_rows
 # Added to variances whose mean is 1, so that whitening cannot blow up a nearly empty direction.
 VARIANCE_FLOOR = 0.2
 # Lengths that differ by less than this share are alike, as in a space of unit vectors.
-LEAST_LENGTH_SPREAD = 0.05
+MIN_LENGTH_SPREAD = 0.05
 LENGTH_LIMIT = 4.0
 # How much of what all compounds share is put back. It raises the cosine with gold and costs little accuracy.
 CENTRE_SHARE = 0.5
@@ -45,7 +45,7 @@ class Space:
         stretch = (variances / total * len(variances) + VARIANCE_FLOOR) ** -whitening_power
         stretch /= np.sqrt(max(variances @ stretch**2, 1e-6))
         lengths = log_lengths(gold)
-        spread = max(float(lengths.std()), LEAST_LENGTH_SPREAD)
+        spread = max(float(lengths.std()), MIN_LENGTH_SPREAD)
         whitening = (axes * stretch @ axes.T).astype(np.float32)
         colouring = (axes * (stretch.mean() / stretch) @ axes.T).astype(np.float32)
         return cls(centre, whitening, colouring, float(lengths.mean()), spread)

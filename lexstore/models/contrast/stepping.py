@@ -7,7 +7,7 @@ from lexstore.compiled import cached
 
 ROUNDS = 16
 # Turns a cosine into a logit. The higher it is, the more only the very nearest rivals count.
-SHARPNESS = 60.0
+INVERSE_TEMPERATURE = 60.0
 # A rival whose logit is this far below the highest has under a ten-thousandth of its weight.
 NEGLIGIBLE = 10.0
 
@@ -22,16 +22,16 @@ def step_away(expected: Floats, points: Floats, rivals: Ints, strength: float) -
     direction = expected.copy()
     logits = np.empty(len(rivals), np.float32)
     for done in range(ROUNDS if len(rivals) else 0):
-        scale = SHARPNESS / np.sqrt(dot(direction, direction) + 1e-12)
+        scale = INVERSE_TEMPERATURE / np.sqrt(dot(direction, direction) + 1e-12)
         for place, rival in enumerate(rivals):
             logits[place] = scale * dot(points[rival], direction)
         highest, total, blend = logits.max(), 0.0, np.zeros_like(expected)
         for place, rival in enumerate(rivals):
             if logits[place] > highest - NEGLIGIBLE:
-                threat = np.exp(logits[place] - highest)
-                total += threat
+                weight = np.exp(logits[place] - highest)
+                total += weight
                 for axis in range(len(blend)):
-                    blend[axis] += threat * points[rival, axis]
+                    blend[axis] += weight * points[rival, axis]
         for axis in range(len(blend)):
             goal = expected[axis] - strength / total * blend[axis]
             direction[axis] += 2 / (done + 4) * (goal - direction[axis])

@@ -14,8 +14,8 @@ from lexstore.models.contrast.training_index import SIZE_CUES, TrainingIndex
 BATCH = 256
 EPOCHS = 6
 # The weights are few, so a larger lexicon needs no more steps.
-MOST_STEPS = 300
-SAMPLED_RIVALS = 2048
+MAX_STEPS = 300
+NEGATIVE_SAMPLES = 2048
 SIZE_SAMPLE = 4096
 MOMENTUM, VARIANCE_MOMENTUM = 0.9, 0.999
 
@@ -25,30 +25,30 @@ def batches(count: int, rng: np.random.Generator) -> Iterator[Ints]:
         yield from np.array_split(rng.permutation(count), ceil(count / BATCH))
 
 
-def train(known: TrainingIndex, pairs: Pairs, rates: tuple[float, float, float], rng: np.random.Generator) -> Weights:
+def train(index: TrainingIndex, pairs: Pairs, rates: tuple[float, float, float], rng: np.random.Generator) -> Weights:
     """Adam, with one rate for each of the weights, falling to zero."""
-    weights = Weights.initial(known.points.shape[1])
+    weights = Weights.initial(index.points.shape[1])
     moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
-    schedule = list(islice(batches(len(pairs), rng), MOST_STEPS))
+    schedule = list(islice(batches(len(pairs), rng), MAX_STEPS))
     for step, rows in enumerate(schedule, 1):
         batch = pairs[rows]
-        rivals = rng.choice(len(pairs), min(SAMPLED_RIVALS, len(pairs)), replace=False)
-        own = known.same_pair(rivals, batch.left[:, None], batch.right[:, None])
-        expectation = Expectation(weights, known.evidence(batch), known.points)
-        _, d_points = softmax_loss(expectation.points, known.points[rows], known.points[rivals], own)
-        unbias = (1 - VARIANCE_MOMENTUM**step) ** 0.5 / (1 - MOMENTUM**step)
-        pace = unbias * (1 - (step - 1) / len(schedule))
+        rivals = rng.choice(len(pairs), min(NEGATIVE_SAMPLES, len(pairs)), replace=False)
+        own = index.same_pair(rivals, batch.left[:, None], batch.right[:, None])
+        expectation = Expectation(weights, index.features(batch), index.points)
+        _, d_points = softmax_loss(expectation.points, index.points[rows], index.points[rivals], own)
+        bias_correction = (1 - VARIANCE_MOMENTUM**step) ** 0.5 / (1 - MOMENTUM**step)
+        decay = bias_correction * (1 - (step - 1) / len(schedule))
         gradients = expectation.gradients(d_points)
         for weight, gradient, (mean, variance), rate in zip(weights, gradients, moments, rates, strict=True):
             mean += (1 - MOMENTUM) * (gradient - mean)
             variance += (1 - VARIANCE_MOMENTUM) * (gradient**2 - variance)
-            weight -= rate * pace * mean / (np.sqrt(variance) + 1e-8)
+            weight -= rate * decay * mean / (np.sqrt(variance) + 1e-8)
     return weights
 
 
-def fit_sizes(known: TrainingIndex, pairs: Pairs) -> Floats:
+def fit_sizes(index: TrainingIndex, pairs: Pairs) -> Floats:
     """Ridge regression from the size cues to a compound's length and tilt."""
-    rows = known.shuffled[:SIZE_SAMPLE]
+    rows = index.shuffled[:SIZE_SAMPLE]
     parts = np.array_split(rows, ceil(len(rows) / BATCH))
-    cues = np.concatenate([known.evidence(pairs[part]).size_cues for part in parts], dtype=np.float64)
-    return np.linalg.solve(cues.T @ cues + np.eye(SIZE_CUES), cues.T @ known.sizes[rows]).astype(np.float32)
+    cues = np.concatenate([index.features(pairs[part]).size_cues for part in parts], dtype=np.float64)
+    return np.linalg.solve(cues.T @ cues + np.eye(SIZE_CUES), cues.T @ index.sizes[rows]).astype(np.float32)

@@ -12,13 +12,13 @@ from lexstore.models.contrast.space import Space
 FAMILIES = 4
 """The left constituent's family, its family as a right constituent, and the same two for the right one."""
 CUES = 6
-"""A relative's likeness to each constituent and to each side's profile, its partner's, and its length."""
+"""A relative's similarity to each constituent and to each side's profile, its partner's, and its length."""
 TRAITS = 7
 """A pair's four family sizes, its constituents' lengths, and a constant."""
 SIZE_CUES = TRAITS + 2 + 2 * FAMILIES
 """A pair's traits, its constituents' tilts, and each family's mean length and tilt."""
 # Bounds the work for one pair, however productive its constituents are.
-LARGEST_FAMILY = 128
+MAX_FAMILY_SIZE = 128
 # A family's mean is shrunk as if the family had this many more members, all at the centre.
 SHRINKAGE = 1.5
 
@@ -91,14 +91,14 @@ class TrainingIndex:
         left, right = 2 * pairs.left.astype(np.int64), 2 * pairs.right.astype(np.int64)
         keys = np.column_stack([left, left + 1, right + 1, right]).ravel()
         starts = np.searchsorted(self.family_keys, keys)
-        sizes = np.minimum(np.searchsorted(self.family_keys, keys, "right") - starts, LARGEST_FAMILY)
+        sizes = np.minimum(np.searchsorted(self.family_keys, keys, "right") - starts, MAX_FAMILY_SIZE)
         sizes[keys < 0] = 0
         groups = np.repeat(np.arange(len(keys)), sizes)
         rows = self.family_rows[np.arange(len(groups)) + (starts + sizes - sizes.cumsum())[groups]]
         others = ~self.same_pair(rows, pairs.left[groups // FAMILIES], pairs.right[groups // FAMILIES])
         return Relatives(rows[others], np.bincount(groups[others], minlength=len(keys)).reshape(-1, FAMILIES))
 
-    def evidence(self, pairs: Pairs) -> FamilyFeatures:
+    def features(self, pairs: Pairs) -> FamilyFeatures:
         relatives = self.relatives(pairs)
         constituents = np.stack([unit_rows(self.space.points(part)) for part in (pairs.u, pairs.v)], axis=1)
         own_sizes = np.stack([self.space.sizes(part) for part in (pairs.u, pairs.v)], axis=1)
@@ -112,11 +112,11 @@ class TrainingIndex:
         means = relatives.means(self.points)
         sides = means[:, ::2] + (constituents + means[:, 1::2]) / 2
         profiles = unit_rows(sides.reshape(-1, sides.shape[2])).reshape(sides.shape)
-        likeness = relatives.dots(relatives.rows, self.points, np.hstack([constituents, profiles]))
+        similarity = relatives.dots(relatives.rows, self.points, np.hstack([constituents, profiles]))
         family = relatives.groups % FAMILIES
         partner_is_right = (family == 0) | (family == 3)
         partners = relatives.rows + len(self.points) * partner_is_right
         to_u, to_v = relatives.dots(partners, self.constituents, constituents).T
         # A cosine varies about a fifth as much as a standardised length, and both learn at one rate.
-        cosines = 5 * np.column_stack([likeness, np.where(family < 2, to_v, to_u)])
+        cosines = 5 * np.column_stack([similarity, np.where(family < 2, to_v, to_u)])
         return np.column_stack([cosines, self.sizes[relatives.rows, 0]])
