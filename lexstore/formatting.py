@@ -50,3 +50,13 @@ def as_csv(rows: pl.DataFrame, raw: bool = False) -> str:
         rows = rows.with_columns(text.cast(pl.String).str.replace(FORMULA_START, "'$1"))
         rows = rows.rename(lambda name: re.sub(FORMULA_START, r"'\1", name))
     return rows.write_csv()
+
+
+def attrition_lines(attrition: pl.DataFrame) -> list[str]:
+    """The words that each step of an analysis lost, or nothing where it lost none."""
+    (source, _, total, _), *steps = attrition.rows()
+    if not steps:
+        return []
+    width = len(f"{max(attrition['lost']):,}")
+    heading = f"Of {total:,} {source}, {attrition['left'][-1]:,} are analysed. Left out:"
+    return [heading, *(f"  {lost:>{width},}  {step} ({', '.join(examples)})" for step, lost, _, examples in steps)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from lexstore.arrays import Floats
-from lexstore.formatting import as_csv
+from lexstore.formatting import as_csv, attrition_lines
 from lexstore.output_files import write_with_backup
 
 
@@ -21,9 +21,12 @@ class Evaluation:
     """One row a held-out word under one model in one split."""
     run: int | None
     """Its number in `evaluation_runs`, if it was saved."""
+    attrition: pl.DataFrame
+    """One row a `step`: the words `lost` there and `left` after it, with `examples`. The first is the start."""
 
     def __repr__(self) -> str:
-        return f"Evaluation(run={self.run}) with accuracy, differences and held_out. Its accuracy:\n{self.accuracy}"
+        heading = f"Evaluation(run={self.run}) with accuracy, differences, held_out and attrition. Its accuracy:"
+        return "\n".join([heading, str(self.accuracy), *attrition_lines(self.attrition)])
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+import time
 from unittest.mock import patch
 
 import numpy as np
@@ -10,9 +11,10 @@ from lexicons import compounds_of, invented, ranks_by_brute_force, store_of
 from numpy.testing import assert_array_equal
 from scipy import stats
 
-from lexstore.analysis import retrieval, shortlist, trials
+from lexstore.analysis import accuracy, retrieval, shortlist, trials
 from lexstore.analysis.retrieval import Targets
 from lexstore.analysis.splits import random_splits
+from lexstore.models.base import Model
 from lexstore.models.registry import MODELS, model_named
 
 store = built_once("store", lambda: invented(120))
@@ -196,3 +198,65 @@ def test_the_frequency_split_is_as_in_the_reference(cli, request, name, expected
     rows = cli("evaluate", "--split", "frequency", "--format", "json").rows
     assert [row["model"] for row in rows[::2]] == ["additive", "caoss", "cam", "cam_centroid"]
     assert [row["accuracy"] for row in rows] == pytest.approx(expected, abs=0.002)
+
+
+class Memoriser:
+    def fit(self, pairs, gold):
+        self.seen = dict(zip(pairs.spelling, gold, strict=True))
+        time.sleep(0.002)  # Another thread gets its turn between this fit and its prediction.
+
+    def predict(self, pairs):
+        return np.array([self.seen.get(word, 0 * u) for word, u in zip(pairs.spelling, pairs.u, strict=True)])
+
+
+@pytest.mark.parametrize("held_by", ["attribute", "closure"])
+def test_splits_never_see_each_others_regressor(held_by):
+    class Wrapper(Model):
+        def __init__(self):
+            self.regressor = made = Memoriser()
+            self.made = lambda: made
+
+        def fit(self, pairs, gold):
+            (self.regressor if held_by == "attribute" else self.made()).fit(pairs, gold)
+            return self
+
+        def predict(self, pairs):
+            return (self.regressor if held_by == "attribute" else self.made()).predict(pairs)
+
+    compounds = compounds_of(invented(100))
+    splits = random_splits(compounds.pairs.spelling, 10, 0)
+    assert_array_equal(trials.try_splits(Wrapper(), compounds.pairs, compounds.gold, splits).hits, ~splits)
+
+
+@pytest.mark.parametrize(("repeats", "lead"), [(2, 1), (2, 0), (1, 0)])
+def test_a_difference_that_never_varies_has_an_interval_from_its_words(repeats, lead):
+    models = pl.Enum(["a", "b"])
+    held_out = pl.DataFrame(
+        [
+            (model, repeat, str(word), 1 if model == "b" and word < lead else 5)
+            for model in "ab"
+            for repeat in range(repeats)
+            for word in range(8)
+        ],
+        {"model": models, "repeat": int, "word": str, "rank": int},
+        orient="row",
+    ).with_columns(subset=pl.lit(None, pl.String))
+    tested = held_out.group_by("model", "repeat", "subset").agg(n=pl.len(), hits=(pl.col("rank") == 1).sum(), rivals=80)
+    counts = pl.concat(tested.with_columns(part=pl.lit(part, accuracy.PARTS)) for part in ("train", "test"))
+    row = accuracy.differences(counts, held_out).filter(part="test").select("low", "high").row(0)
+    reach = 1.959964 * (lead + 1 - lead**2 / 10) ** 0.5 / 10
+    assert row == pytest.approx((lead / 8 - reach, lead / 8 + reach))
+
+
+def test_the_words_that_each_step_lost_are_shown(cli, tiny):
+    options = "--models", "cam", "--test", "SELECT 'sunlight'", "--where", "word <> 'rainbow'"
+    assert [line.strip() for line in cli("evaluate", *options).err.splitlines()[-4:-1]] == [
+        "Of 5 possible compounds, 3 are analysed. Left out:",
+        "1  no vector for the word (starlight)",
+        "1  not chosen by --where (rainbow)",
+    ]
+    assert [row["left"] for row in cli("evaluate", *options, "--show", "attrition", "--format", "json").rows] == [
+        5,
+        4,
+        3,
+    ]

@@ -8,7 +8,7 @@ from typing import get_args
 
 import numpy as np
 import polars as pl
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from lexstore.analysis.splits import relatives
 from lexstore.analysis.trials import SplitResults
@@ -87,23 +87,41 @@ def differences(counts: pl.DataFrame, held_out: pl.DataFrame) -> pl.DataFrame:
         .agg(difference=gap.mean(), sd=gap.std(), wins=(gap > 0).sum(), splits=pl.len(), n=pl.col("n").mean())
     )
     trained = over_splits.filter(part="train").select(*keys[:3], trained="n")
+    quantile = (1 + CONFIDENCE) / 2
+    hits = held_out.with_columns(hit=(pl.col("rank") == 1).cast(pl.Float64), part=pl.lit("test", PARTS))
     if counts["repeat"].n_unique() > 1:
         # Splits share most of their training words, which Nadeau and Bengio's (2003) second term allows for.
         errors = over_splits.join(trained, keys[:3], nulls_equal=True).select(
             *keys, error=pl.col("sd") * (1 / pl.col("splits") + pl.col("n") / pl.col("trained")).sqrt(), cases="splits"
         )
     else:
-        hits = held_out.with_columns(hit=(pl.col("rank") == 1).cast(pl.Float64), part=pl.lit("test", PARTS))
         errors = _paired(hits, "hit", ["word"]).group_by(keys).agg(error=gap.std() / pl.len().sqrt(), cases=pl.len())
-    # Where the gap never varies, as when both models miss every word, an interval of no width would claim too much.
     errors = errors.filter(pl.col("part") == "test", pl.col("error") > 1e-12)
-    reach = errors["error"] * stdtrit(errors["cases"].to_numpy() - 1.0, (1 + CONFIDENCE) / 2)
+    reach = errors["error"] * stdtrit(errors["cases"].to_numpy() - 1.0, quantile)
+    errors = errors.select(*keys, reach=reach)
+    # Where the gap does not vary, an interval of no width would claim too much. The words of one split give one.
+    unvaried = hits.join(_without_interval(over_splits, errors, keys), ["subset", "model"], "semi", nulls_equal=True)
+    by_words = _paired(unvaried, "hit", ["repeat", "word"]).group_by(keys).agg(reach=ndtri(quantile) * _word_error(gap))
+    errors = pl.concat([errors, by_words]).unique(keys, keep="first")
     low, high = pl.col("difference") - pl.col("reach"), pl.col("difference") + pl.col("reach")
     return (
-        over_splits.join(errors.with_columns(reach=reach), keys, "left", nulls_equal=True)
+        over_splits.join(errors, keys, "left", nulls_equal=True)
         .select(*keys, "difference", "sd", "wins", "splits", low=low.clip(-1, 1), high=high.clip(-1, 1))
         .sort(keys)
     )
+
+
+def _without_interval(over_splits: pl.DataFrame, errors: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
+    """Each `subset` and `model` that is on either side of a held-out difference that `errors` lacks."""
+    lacking = over_splits.filter(part="test").join(errors, keys, "anti", nulls_equal=True)
+    return pl.concat([lacking.select("subset", "model"), lacking.select("subset", model="other")])
+
+
+def _word_error(gap: pl.Expr) -> pl.Expr:
+    """The standard error of paired proportions in an average split, with Agresti and Min's (2005) added counts."""
+    splits = pl.col("repeat").n_unique()
+    words, discordant, lead = pl.len() / splits + 2, gap.abs().sum() / splits + 1, gap.sum() / splits
+    return (discordant - lead**2 / words).sqrt() / words
 
 
 def _paired(rows: pl.DataFrame, value: str, on: list[str]) -> pl.DataFrame:

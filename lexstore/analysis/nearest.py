@@ -10,6 +10,7 @@ from lexstore.arrays import Floats, top_columns, unit_rows
 from lexstore.models.compounds import Vectors
 
 QUERIES_AT_ONCE = 256
+DENSITY_NEIGHBOURS = 10
 
 
 def nearest_words(queries: Floats, space: Iterable[Vectors], count: int) -> pl.DataFrame:
@@ -30,3 +31,12 @@ def nearest_words(queries: Floats, space: Iterable[Vectors], count: int) -> pl.D
         best = pl.concat(found).sort("query", -pl.col("cosine"), "word")
         best = best.filter((pl.col("query") != pl.col("query").shift(count)).fill_null(True))
     return best.select("query", pl.int_range(1, pl.len() + 1).over("query").alias("rank"), "word", "cosine")
+
+
+def neighbourhood_densities(words: Vectors, space: Vectors) -> pl.DataFrame:
+    """Each word's mean cosine with its nearest others in the space."""
+    found = nearest_words(words.matrix, [space] if len(space.words) else [], DENSITY_NEIGHBOURS + 1)
+    others = found.with_columns(own=words.words.gather(found["query"])).filter(pl.col("word") != pl.col("own"))
+    return others.group_by(word="own", maintain_order=True).agg(
+        neighbourhood_density=pl.col("cosine").head(DENSITY_NEIGHBOURS).mean()
+    )

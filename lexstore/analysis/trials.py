@@ -47,7 +47,12 @@ def try_splits(
 
     with _threads() as pool:
         for batch in blocks(len(splits), SPLITS_AT_ONCE):
-            list(pool.map(predict, range(batch.start, batch.stop)))
+            if model.thread_safe:
+                list(pool.map(predict, range(batch.start, batch.stop)))
+            else:
+                # Even deep copies share a regressor in a closure, so each split predicts before the next is fitted.
+                with threadpool_limits(os.cpu_count()):
+                    list(map(predict, range(batch.start, batch.stop)))
             held_out, now = splits[batch], predicted[: batch.stop - batch.start]
             if not shortlists and len(splits) >= LEAST_SPLITS and len(targets) >= LEAST_TARGETS:
                 shortlists = _shortlists(now, held_out, targets, pool)

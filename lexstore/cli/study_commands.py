@@ -23,6 +23,7 @@ class EvaluationRows(StrEnum):
     ACCURACY = "accuracy"
     DIFFERENCES = "differences"
     HELD_OUT = "held_out"
+    ATTRITION = "attrition"
 
 
 class PredictionRows(StrEnum):
@@ -109,7 +110,7 @@ def evaluate(
     Of the n held-out words, top10 is the share whose own vector is among the best ten, and novel is the accuracy
     with only each other as rivals. sd is the spread of the test accuracy over the splits.
     """
-    from lexstore.cli.study_tables import show_evaluation
+    from lexstore.cli.study_tables import say_attrition, show_evaluation
 
     with progress_bar() as progress:
         result = lexstore.open(db).evaluate(
@@ -130,6 +131,8 @@ def evaluate(
         show(getattr(result, rows or "accuracy"), format, raw)
     else:
         show_evaluation(result.accuracy, result.differences, by)
+    if rows != EvaluationRows.ATTRITION:
+        say_attrition(result.attrition)
     if result.run:
         say(f"Saved as run {result.run} in evaluation_runs.")
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from lexstore.cli.terminal import TABLE_ROWS, say, show
-from lexstore.formatting import filled
+from lexstore.formatting import attrition_lines, filled
 
 
 def _fixed(rows: pl.DataFrame, places: int = 3, **own_places: int) -> pl.DataFrame:
@@ -11,6 +11,11 @@ def _fixed(rows: pl.DataFrame, places: int = 3, **own_places: int) -> pl.DataFra
     floats = rows.select(pl.selectors.float()).columns
     rows = rows.with_columns(pl.col(name).cast(pl.Decimal(38, own_places.get(name, places))) for name in floats)
     return filled(rows)
+
+
+def say_attrition(attrition: pl.DataFrame) -> None:
+    if lines := attrition_lines(attrition):
+        say("\n".join(["", *lines]))
 
 
 def show_evaluation(accuracy: pl.DataFrame, differences: pl.DataFrame, by: str | None) -> None:
@@ -48,6 +53,7 @@ def show_pairs(measured: pl.DataFrame) -> None:
     for (model,), rows in measured.head(TABLE_ROWS).group_by("model", maintain_order=True):
         brief = rows.select(
             pair=pl.format("{} + {}", "left_word", "right_word"),
+            attested=pl.when("attested").then(pl.lit("yes")),
             families=pl.format("{}, {}", "left_family_size", "right_family_size"),
             cosine="cosine",
             left="left_proximity",

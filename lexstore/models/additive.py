@@ -10,6 +10,8 @@ from lexstore.models.base import Model, Pairs
 class Additive(Model):
     """u + v"""
 
+    thread_safe = True
+
     def fit(self, pairs: Pairs, gold: Floats) -> Self:
         return self
 

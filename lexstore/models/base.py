@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from copy import copy
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self, runtime_checkable
 
@@ -40,6 +40,8 @@ class Model(ABC):
     """Predicts a compound's vector from its constituents."""
 
     folds: ClassVar[int] = 10
+    thread_safe: ClassVar[bool] = False
+    """Whether the models that `refitter` gives share nothing that fitting changes, so that splits can run at once."""
 
     @abstractmethod
     def fit(self, pairs: Pairs, gold: Floats) -> Self:
@@ -60,8 +62,8 @@ class Model(ABC):
         return predicted
 
     def refitter(self, pairs: Pairs, gold: Floats) -> Callable[[Mask], Self]:
-        """A function that gives a copy of this model, fitted to the compounds that are not held out."""
-        return lambda held_out: copy(self).fit(pairs[~held_out], gold[~held_out])
+        """A function that gives a deep copy of this model, fitted to the compounds that are not held out."""
+        return lambda held_out: deepcopy(self).fit(pairs[~held_out], gold[~held_out])
 
     def leanings(self, pair: Pairs) -> tuple[Ints, Floats]:
         """The training rows that one pair's prediction leans on, heaviest first, and their shares in it."""

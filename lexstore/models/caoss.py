@@ -19,6 +19,8 @@ FULL_LEVERAGE = 1 - 1e-6
 class Caoss(Model):
     """[u v] W by least squares. Where the compounds do not determine W, it is the W of least norm."""
 
+    thread_safe = True
+
     ridge: float = 0.0
     intercept: bool = False
     weights: Floats = field(init=False, repr=False)

@@ -27,6 +27,8 @@ def ngrams(word: str) -> Iterator[str]:
 class Ngram(Model):
     """The least-squares map of least norm from the n-grams that a word has. It fits training words exactly."""
 
+    thread_safe = True
+
     columns: dict[str, int]
     weights: Floats
 

@@ -17,6 +17,7 @@ from lexstore.store.metadata import read_settings, write_settings
 from lexstore.store.registration import register_fits
 from lexstore.store.replace import replacing
 from lexstore.store.schema import create_views_and_macros, empty_tables, relations, statement
+from lexstore.store.word_measures import store_densities
 
 STAGE = "Fitting the models"
 
@@ -40,6 +41,7 @@ def materialise(
     if refit:
         _store_fits(connection, settings["width"], progress)
         write_settings(connection, **fitted)
+    store_densities(connection)
 
 
 def _store_fits(connection: Connection, width: int, progress: Progress) -> None:

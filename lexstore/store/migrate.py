@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from lexstore.store.connection import Connection
+from lexstore.store.freshness import staleness
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
 from lexstore.store.replace import replacing
 from lexstore.store.schema import create_missing_tables, create_views_and_macros
+from lexstore.store.word_measures import store_densities
 
 
 def migrate(path: Path) -> None:
@@ -20,4 +22,6 @@ def migrate_draft(draft: Connection) -> None:
         return
     create_missing_tables(draft, settings["width"])
     create_views_and_macros(draft, settings["width"])
+    if not staleness(draft):  # Otherwise the refresh that is due will store them.
+        store_densities(draft)
     write_settings(draft, format_version=FORMAT_VERSION)

@@ -75,7 +75,7 @@ def _fitted(connection: Connection) -> StoredFits:
         _rows(connection, "norm_diagnostics"),
         _rows(connection, "caoss_matrix"),
         _rows(connection, "caoss_diagnostics"),
-        _rows(connection, "rating_correlations", fit="leave_one_out"),
+        connection.table("rating_correlations").filter("fit IS DISTINCT FROM 'in_sample'").pl(),
     )
 
 

@@ -23,6 +23,7 @@ from lexstore.store.freshness import data_mark, warn_if_stale
 from lexstore.store.loading import load_compounds, require_compounds
 from lexstore.store.metadata import read_settings
 from lexstore.store.saving import save_run
+from lexstore.store.study_words import possible_compounds
 
 MOST_REPEATS = 1000
 
@@ -67,13 +68,17 @@ def evaluate(path: Path, settings: EvaluationSettings, save: bool, progress: Pro
         stored, mark = read_settings(connection), data_mark(connection)
         compounds = load_compounds(connection, settings.condition)
         require_compounds(len(compounds), settings.condition)
+        attrition = possible_compounds(connection)
+        attrition.keep(compounds.table["word"], f"not chosen by {option('where')}")
         if settings.breakdown == "pos" and compounds.table["pos"].is_null().all():
             raise LexstoreError("These compounds have no part of speech. Add a [pos] section to the manifest.")
         chosen = None if settings.test_query is None else _chosen_words(connection, settings.test_query, compounds)
     settings = replace(
         settings, **{key: stored[key] for key in ("ridge", "intercept") if getattr(settings, key) is None}
     )
-    counts, held_out = _try_models(_analyses(compounds, settings, chosen), settings, progress)
+    analyses = _analyses(compounds, settings, chosen)
+    attrition.keep(pl.concat(group.table["word"] for group, _ in analyses), "in a group that cannot be split")
+    counts, held_out = _try_models(analyses, settings, progress)
     shown = accuracies(counts, held_out), differences(counts, held_out), held_out
     run = None
     if save:
@@ -83,7 +88,7 @@ def evaluate(path: Path, settings: EvaluationSettings, save: bool, progress: Pro
             path, "evaluation_runs", asdict(settings) | {"compounds": len(compounds), "data_mark": mark}, tables
         )
     accuracy, paired, words = (_presented(rows, settings.breakdown) for rows in shown)
-    return Evaluation(accuracy, paired, words, run)
+    return Evaluation(accuracy, paired, words, run, attrition.table)
 
 
 def _chosen_words(connection: Connection, query: str, compounds: Compounds) -> pl.Series:

@@ -22,10 +22,10 @@ from lexstore.store.freshness import warn_if_stale
 from lexstore.store.given_tables import given_table
 from lexstore.store.loading import all_vectors, load_fits, load_vectors, require_compounds, spellings
 from lexstore.store.materialise import stored_models
+from lexstore.store.word_measures import PARTS, pair_measures
 
 MOST_PAIRS = 100_000
 NEIGHBOURS = 10
-PARTS = ["left_word", "right_word"]
 COLUMNS = [
     Column("left_word", required=True, headings=("left_word", "left", "modifier", "c1")),
     Column("right_word", required=True, headings=("right_word", "right", "head", "c2")),
@@ -55,12 +55,14 @@ def predict_pairs(
     parts = parts.filter(pl.all_horizontal(pl.col(PARTS).is_in(space.words.implode())))
     if not parts.height:
         raise LexstoreError("No pair has a vector for both its words.")
-    parts, pairs = _with_facts(parts, fits, fit), fits.compounds.pairs_of(parts, space)
+    pairs = fits.compounds.pairs_of(parts, space)
+    with reading(path) as connection:
+        parts, gold = pair_measures(connection, parts, leave_out=fit == "leave_one_out")
     measured, predictions = [], []
     for done, model in enumerate(models):
         progress("Predicting", done / len(models), model)
-        predicted, columns = _measured(fits, model, fit, pairs, parts["word"])
-        measured.append(parts.with_columns(*columns, model=pl.lit(model)))
+        predicted = _predicted(fits, model, fit, pairs, parts)
+        measured.append(parts.with_columns(*_measured(predicted, pairs, gold), model=pl.lit(model)))
         predictions.append(predicted)
     rows, predicted = pl.concat(measured), np.concatenate(predictions)
     progress("Finding the nearest words", None, "")
@@ -80,30 +82,24 @@ def _read_pairs(path: Path, given: Any) -> pl.DataFrame:
     return rows
 
 
-def _with_facts(parts: pl.DataFrame, fits: Fits, fit: str) -> pl.DataFrame:
-    """Each pair's compound, where the store has one, and the sizes of the families that its prediction draws on."""
-    table = fits.compounds.table
-    known = table.select("word", *PARTS).unique(PARTS, keep="first")
-    parts = parts.join(known, PARTS, "left", maintain_order="left")
-    left_out = pl.col("word").is_not_null() & (fit == "leave_one_out")
-    for side in ("left", "right"):
-        size = f"{side}_family_size"
-        sizes = table.select(f"{side}_word", size).unique()
-        parts = parts.join(sizes, f"{side}_word", "left", maintain_order="left")
-        parts = parts.with_columns(pl.col(size).fill_null(0) - left_out.cast(pl.Int64))
-    return parts
+def _predicted(fits: Fits, model: str, fit: str, pairs: Pairs, parts: pl.DataFrame) -> Floats:
+    """A pair that is one of the compounds gets that compound's prediction under this fit."""
+    predicted, compounds = fits.model(model).predict(pairs), fits.compounds
+    rows, keys = compounds.rows(parts["word"]), ["word", *PARTS]
+    same_split = parts.select(pl.struct(keys).is_in(compounds.table.select(keys).to_struct().implode())).to_series()
+    if (known := same_split.to_numpy()).any():
+        predicted[known] = fits.predictions(model, fit)[rows[known]]
+    # A pair may spell a compound that the store splits elsewhere, and the fit must not have seen that either.
+    if fit == "leave_one_out" and (resplit := (rows != UNKNOWN) & ~known).any():
+        others = compounds[~np.isin(np.arange(len(compounds)), rows[resplit])]
+        predicted[resplit] = fits.on(others).model(model).predict(pairs[resplit])
+    return predicted
 
 
-def _measured(fits: Fits, model: str, fit: str, pairs: Pairs, words: pl.Series) -> tuple[Floats, list[pl.Series]]:
-    predicted, gold = fits.model(model).predict(pairs), np.zeros_like(pairs.u)
-    rows = fits.compounds.rows(words)
-    if (known := rows != UNKNOWN).any():
-        predicted[known], gold[known] = fits.predictions(model, fit)[rows[known]], fits.compounds.gold[rows[known]]
+def _measured(predicted: Floats, pairs: Pairs, gold: Floats) -> list[pl.Series]:
     columns = [pl.Series(name, values) for name, values in measures(predicted, pairs, gold).items()]
-    novel = words.is_null()
-    return predicted, [
-        column.set(novel, None) if column.name in ("cosine", "gold_norm") else column for column in columns
-    ]
+    no_vector = pl.Series(np.count_nonzero(gold, axis=1) == 0)
+    return [column.set(no_vector, None) if column.name in ("cosine", "gold_norm") else column for column in columns]
 
 
 def _neighbourhoods(neighbours: pl.DataFrame, parts: pl.DataFrame) -> list[pl.Series]:

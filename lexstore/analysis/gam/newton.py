@@ -61,8 +61,9 @@ def _descend(
     """Halves the step until the score falls, and by about as much as its derivatives predict."""
     for halvings in range(MOST_HALVINGS):
         trial = evaluate(point + step)
-        change, predicted = trial.score.value - score.value, step @ (score.gradient + score.hessian @ step / 2)
-        error = abs(change - predicted) / (np.abs([change, predicted]).max() + TOLERANCE)
+        change = trial.score.value - score.value
+        predicted = float(step @ (score.gradient + score.hessian @ step / 2))
+        error = abs(change - predicted) / (max(abs(change), abs(predicted)) + TOLERANCE)
         if change < 0 and (error < MOST_ERROR or halvings > 4):
             return point + step, trial
         step = step / 2

@@ -31,6 +31,8 @@ class Contrast(Model):
     rival. Setting a field other than `seed` to zero takes that part out of the model.
     """
 
+    thread_safe = True
+
     seed: int = 0
     whitening: float = 0.3
     attention_rate: float = 0.02

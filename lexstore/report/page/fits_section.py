@@ -24,9 +24,11 @@ def fits_section(fitted: StoredFits | None) -> Section:
         return Section("Models", [])
     blocks: list[Block] = [*_norm_blocks(fitted), *_matrix_blocks(fitted)]
     ratings = fitted.rating_correlations.sort("dataset", "rating", "model", "measure")
-    if ratings.height:
-        by_measure = ratings.pivot("measure", index=["dataset", "rating", "model", "n"], values="correlation")
+    if (of_models := ratings.drop_nulls("model")).height:
+        by_measure = of_models.pivot("measure", index=["dataset", "rating", "model", "n"], values="correlation")
         blocks.append(Table("Correlations of the leave-one-out measures with ratings and other norms", by_measure))
+    if (of_words := ratings.filter(ratings["model"].is_null()).drop("model", "fit")).height:
+        blocks.append(Table("Correlations of the measures that need no model, with 95% intervals", of_words))
     return Section("Models", blocks)
 
 

@@ -1,0 +1,66 @@
+"""The measures that need no model: what the view `word_measures` cannot work out, and the same for any pair."""
+
+import numpy as np
+import polars as pl
+
+from lexstore.analysis.nearest import neighbourhood_densities
+from lexstore.arrays import Floats, unit_rows
+from lexstore.models.compounds import Vectors
+from lexstore.store.connection import Connection
+from lexstore.store.freshness import digests
+from lexstore.store.loading import load_vectors, query_with
+from lexstore.store.metadata import read_settings, write_settings
+
+PARTS = ["left_word", "right_word"]
+
+
+def store_densities(connection: Connection) -> None:
+    """Does nothing where the models' inputs and the entries are those of the last time."""
+    settings = read_settings(connection)
+    inputs = settings["fitted_digests"] | digests(connection, ["entries"])
+    if settings.get("density_digests") != inputs:
+        compounds = load_vectors(connection, connection.table("compounds").select("word").pl().to_series())
+        connection.execute("DELETE FROM _lexstore.densities")
+        connection.from_arrow(_densities(connection, compounds).to_arrow()).insert_into("_lexstore.densities")
+        write_settings(connection, density_digests=inputs)
+
+
+def _densities(connection: Connection, words: Vectors) -> pl.DataFrame:
+    if not len(words.words):
+        return pl.DataFrame(schema={"word": str, "neighbourhood_density": float})
+    return neighbourhood_densities(
+        words, load_vectors(connection, query_with(connection, "density_neighbours")["word"])
+    )
+
+
+def pair_measures(connection: Connection, parts: pl.DataFrame, leave_out: bool) -> tuple[pl.DataFrame, Floats]:
+    """Each pair's `attested`, `word` and columns of `word_measures`, and that word's vector, or zeros.
+
+    Both words of each pair must have vectors. With `leave_out`, no pair's families count its own word.
+    """
+    rows = parts.join(query_with(connection, "attested_pairs", wanted=parts), PARTS, "left", maintain_order="left")
+    words, space = rows["word"], load_vectors(connection, pl.concat(rows.get_columns()).drop_nulls())
+    has_vector = words.is_in(space.words.implode()).fill_null(False)
+    left, right = (unit_rows(space[rows[part]]) for part in PARTS)
+    gold = np.zeros_like(left)
+    gold[has_vector.to_numpy()] = space[words.filter(has_vector)]
+
+    def cosines(first: Floats, second: Floats) -> pl.Series:
+        return pl.Series(np.einsum("ij,ij->i", first, second).clip(-1, 1), dtype=pl.Float64)
+
+    to_left, to_right = (cosines(unit_rows(gold), part).set(~has_vector, None) for part in (left, right))
+    rows = rows.with_columns(
+        attested=words.is_not_null(),
+        left_similarity=to_left,
+        right_similarity=to_right,
+        similarity_difference=to_left - to_right,
+        constituent_similarity=cosines(left, right),
+    )
+    attested = words.filter(has_vector).unique()
+    rows = rows.join(_densities(connection, Vectors(attested, space[attested])), "word", "left", maintain_order="left")
+    wanted = rows.select(*PARTS, left_out=pl.when(leave_out).then("word")).with_row_index("place")
+    families = query_with(connection, "pair_families", wanted=wanted).unique(["place", "position"], maintain_order=True)
+    for side in ("left", "right"):
+        own = families.filter(position=side).drop("place", "position")
+        rows = rows.with_columns(own.select(pl.all().name.prefix(f"{side}_")))
+    return rows, gold
