@@ -17,8 +17,8 @@ import lexstore
 from lexstore.report.page import fonts
 from lexstore.report.page.blocks import Chart
 from lexstore.report.page.drawing import chart_file, panel_svg
+from lexstore.report.page.figure_style import label
 from lexstore.report.page.lexicon_section import families_section
-from lexstore.report.page.marks import label
 from lexstore.report.page.shifts import project
 from lexstore.verbs import report as verb
 
@@ -228,7 +228,7 @@ def test_a_pdf_in_the_latin_alphabet_has_no_type_3_font():
 
 
 def test_without_a_font_the_note_says_what_to_install(cli, store, monkeypatch):
-    monkeypatch.setattr(fonts, "_installed_families", list)
+    monkeypatch.setattr(fonts, "FAMILIES", ["DejaVu Sans"])
     monkeypatch.setattr(verb, "page", lambda *_: "")
     monkeypatch.setattr(verb, "sections_of", lambda contents: [families_section(contents)])
     ran = cli("report", "--output", "page.html", "--figures", "figures")

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 import lexstore
-from lexstore.store.saving import Result, now, save
+from lexstore.store.saving import ResultTables, now, save
 
 ROWS = 30_000
 work, path = sys.argv[1], Path(sys.argv[2])
@@ -29,7 +29,7 @@ try:
     elif work == "save":
         version = pl.DataFrame({"name": ["bulk"], "created_at": now(), "settings": "{}", "score": 0.0, "ideas": ROWS})
         ideas = pl.DataFrame({"idea": words}).with_columns(name=pl.lit("bulk"))
-        save(path, Result({"vocabulary_versions": version, "vocabularies": ideas}, "version", "bulk"))
+        save(path, ResultTables({"vocabulary_versions": version, "vocabularies": ideas}, "version", "bulk"))
     print("done", flush=True)
 except (lexstore.LexstoreError, OSError) as error:
     print("refused", error, flush=True)

@@ -17,7 +17,7 @@ from lexstore.store.metadata import FORMAT_VERSION, read_settings
 __all__ = [
     "Connection",
     "connect",
-    "connect_alone",
+    "connect_exclusively",
     "open_any_format",
     "open_store",
     "reading",
@@ -38,7 +38,7 @@ def connect(path: Path, read_only: bool = False, **config: Any) -> Connection:
     return connection
 
 
-def connect_alone(path: Path) -> Connection:
+def connect_exclusively(path: Path) -> Connection:
     """Fails where anyone else has the file. Connections in one process share it if their settings match."""
     return connect(path, custom_user_agent=uuid4().hex)
 
@@ -83,7 +83,7 @@ def open_store(path: Path, mode: str) -> Connection:
 
 
 def open_any_format(path: Path, mode: str) -> Connection:
-    """Open to `read`, to `write`, or to have it `alone`, waiting a little for whoever holds it."""
+    """Open to `read`, to `write`, or for `exclusive` use, waiting a little for whoever holds it."""
     deadline = time.monotonic() + WAIT_SECONDS
     while True:
         if not path.is_file():
@@ -102,13 +102,13 @@ def open_any_format(path: Path, mode: str) -> Connection:
             time.sleep(0.05)
             continue
         if path.stat().st_ino == file_before:
-            return _checked(connection, path)
+            return _require_known_format(connection, path)
         connection.close()  # a rebuild has just replaced the file, and this may be the old one
 
 
 def _connect_as(path: Path, mode: str) -> Connection:
-    if mode == "alone":
-        return connect_alone(path)
+    if mode == "exclusive":
+        return connect_exclusively(path)
     try:
         return connect(path, read_only=mode == "read")
     except duckdb.ConnectionException:
@@ -116,7 +116,7 @@ def _connect_as(path: Path, mode: str) -> Connection:
         return connect(path)
 
 
-def _checked(connection: Connection, path: Path) -> Connection:
+def _require_known_format(connection: Connection, path: Path) -> Connection:
     try:
         version = read_settings(connection).get("format_version")
     except (duckdb.CatalogException, duckdb.BinderException):

@@ -56,7 +56,7 @@ def edited_tables(connection: Connection) -> list[str]:
     return _changed(connection, "built_digests", BASE_TABLES)
 
 
-def data_mark(connection: Connection) -> int:
+def data_digest(connection: Connection) -> int:
     """Changes when a build or a refresh brings other data for the study."""
     settings = read_settings(connection)
     built = [settings["built_digests"][table] for table in ("entries", "latencies", "norms")]

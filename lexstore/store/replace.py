@@ -10,7 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import LexstoreError, StoreBusyError
-from lexstore.store.connection import connect, connect_alone, open_any_format, wrap_duckdb_errors
+from lexstore.store.connection import connect, connect_exclusively, open_any_format, wrap_duckdb_errors
 
 DRAFT_SETTINGS = {
     # DuckDB 1.x refuses the format that 2.x writes by default.
@@ -28,9 +28,9 @@ def replacing(path: Path) -> Iterator[Connection]:
     path = path.resolve()
     if not path.parent.is_dir():
         raise LexstoreError(f"There is no folder {path.parent}.")
-    with _workspace(path) as folder:
+    with _locked_work_folder(path) as folder:
         copy = folder / "copy.duckdb"
-        before = _state(path)
+        before = _checkpointed_stat(path)
         if before:
             shutil.copy(path, copy)
         with wrap_duckdb_errors(), connect(copy, False, **DRAFT_SETTINGS) as draft:
@@ -40,13 +40,13 @@ def replacing(path: Path) -> Iterator[Connection]:
 
 
 @contextmanager
-def _workspace(path: Path) -> Iterator[Path]:
+def _locked_work_folder(path: Path) -> Iterator[Path]:
     """A folder beside the store that one build holds. What a killed build left there is cleared."""
     folder = path.with_name(f"{path.name}.building")
     folder.mkdir(exist_ok=True)
     lock_file = folder / "lock.duckdb"
     try:
-        lock = connect_alone(lock_file)
+        lock = connect_exclusively(lock_file)
     except duckdb.Error as error:
         cause = f"If none is, delete {folder}. ({error})"
         raise StoreBusyError(f"Another build of {path} seems to be running. {cause}") from error
@@ -59,37 +59,37 @@ def _workspace(path: Path) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _log_of(path: Path) -> Path:
+def _wal_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.wal")
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
+def _file_stat(path: Path) -> tuple[int, ...]:
     status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns, _log_of(path).exists()
+    return status.st_ino, status.st_size, status.st_mtime_ns, _wal_path(path).exists()
 
 
-def _state(path: Path) -> tuple[int, ...] | None:
+def _checkpointed_stat(path: Path) -> tuple[int, ...] | None:
     """What changes whenever the store does. The log of a writer that was killed is folded in first."""
     if not path.exists():
         return None
     open_any_format(path, "read").close()
-    with wrap_duckdb_errors(), open_any_format(path, "alone") as connection:
-        if _log_of(path).exists():
+    with wrap_duckdb_errors(), open_any_format(path, "exclusive") as connection:
+        if _wal_path(path).exists():
             connection.execute("CHECKPOINT")
-            _log_of(path).unlink(missing_ok=True)  # DuckDB leaves a log that has no whole commit
-    return _stamp(path)
+            _wal_path(path).unlink(missing_ok=True)  # DuckDB leaves a log that has no whole commit
+    return _file_stat(path)
 
 
 def _swap(copy: Path, path: Path, before: tuple[int, ...] | None) -> None:
     changed = StoreBusyError(f"{path} was changed by someone else meanwhile, so it was not replaced. Try again.")
-    if _state(path) != before:
+    if _checkpointed_stat(path) != before:
         raise changed
     if before is None:
-        _log_of(path).unlink(missing_ok=True)  # a deleted store's log would be replayed into this one
+        _wal_path(path).unlink(missing_ok=True)  # a deleted store's log would be replayed into this one
         copy.replace(path)
         return
     with open_any_format(path, "read") as guard:  # keeps writers out
-        if _stamp(path) != before:
+        if _file_stat(path) != before:
             raise changed
         if os.name == "nt":
             guard.close()  # Windows replaces no open file, which guards it just as well

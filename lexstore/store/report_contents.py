@@ -8,12 +8,12 @@ from lexstore.errors import LexstoreError, did_you_mean
 from lexstore.models.cam import shift
 from lexstore.report.page.contents import Contents, EvaluationRun, Family, LatencyRun, StoredFits, Vocabulary
 from lexstore.store.connection import Connection
-from lexstore.store.freshness import data_mark, staleness
+from lexstore.store.freshness import data_digest, staleness
 from lexstore.store.metadata import read_settings
 from lexstore.store.schema import statement
 
 # Each run adds several figures, so these bound the time and the size of a report.
-MOST_EVALUATIONS, MOST_LATENCY_RUNS = 6, 2
+MAX_EVALUATIONS, MAX_LATENCY_RUNS = 6, 2
 
 
 def _query(connection: Connection, name: str, /, **parameters: Any) -> pl.DataFrame:
@@ -29,14 +29,14 @@ def _rows(connection: Connection, relation: str, **wanted: Any) -> pl.DataFrame:
 def read_contents(connection: Connection, file_name: str, family: str | None) -> Contents:
     counts, stale = _query(connection, "counts").row(0, named=True), staleness(connection)
     families = _query(connection, "report_families")
-    evaluations = _query(connection, "report_evaluations").head(MOST_EVALUATIONS).sort("run").to_dicts()
-    latency_runs = _query(connection, "report_latency_runs").head(MOST_LATENCY_RUNS).sort("run").to_dicts()
+    evaluations = _query(connection, "report_evaluations").head(MAX_EVALUATIONS).sort("run").to_dicts()
+    latency_runs = _query(connection, "report_latency_runs").head(MAX_LATENCY_RUNS).sort("run").to_dicts()
     return Contents(
         file_name=file_name,
         language=read_settings(connection)["language"],
         counts=counts,
         stale=stale,
-        data_mark=data_mark(connection),
+        data_digest=data_digest(connection),
         sources=_rows(connection, "sources"),
         coverage=_query(connection, "report_coverage"),
         families=families,

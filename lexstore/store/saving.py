@@ -26,7 +26,7 @@ def now() -> datetime:
 
 
 @dataclass(frozen=True)
-class Result:
+class ResultTables:
     """Rows for several tables, which get the next number of the first table when they are saved."""
 
     tables: dict[str, pl.DataFrame]
@@ -37,7 +37,7 @@ class Result:
     token: str = field(default_factory=lambda: f"{now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}")
 
 
-def save(path: Path, result: Result) -> int:
+def save(path: Path, result: ResultTables) -> int:
     """Gives the result's number. The write lock is held for this alone."""
     try:
         with _SAVING, writing(path) as connection:
@@ -48,7 +48,7 @@ def save(path: Path, result: Result) -> int:
         raise type(error)(f"{error} {advice}") from error
 
 
-def _insert(connection: Connection, result: Result) -> int:
+def _insert(connection: Connection, result: ResultTables) -> int:
     serial, first = identifier(result.serial), identifier(next(iter(result.tables)))
     scope, named = ("true", []) if result.name is None else ("name = ?", [result.name])
     last = f"SELECT coalesce(max({serial}), 0) FROM {first} WHERE {scope}"
@@ -71,7 +71,7 @@ def _pending_folder(path: Path) -> Path:
     return path.with_name(f"{path.name}.pending")
 
 
-def _write_pending(path: Path, result: Result) -> Path:
+def _write_pending(path: Path, result: ResultTables) -> Path:
     folder = _pending_folder(path) / result.token
     folder.mkdir(parents=True)
     for table, rows in result.tables.items():
@@ -92,7 +92,7 @@ def recover(path: Path) -> pl.DataFrame:
     for folder in pending(path):
         contents = json.loads((folder / "result.json").read_bytes())
         tables = {table: pl.read_parquet((folder / f"{table}.parquet").read_bytes()) for table in contents["tables"]}
-        result = Result(tables, contents["serial"], contents["name"], folder.name)
+        result = ResultTables(tables, contents["serial"], contents["name"], folder.name)
         with _SAVING, writing(path) as connection:
             if not connection.execute("FROM _lexstore.saved_results WHERE token = ?", [result.token]).fetchall():
                 added.append((contents["tables"][0], result.name, _insert(connection, result)))
@@ -107,7 +107,7 @@ def save_run(path: Path, runs: str, settings: dict[str, Any], tables: dict[str, 
     """The run's number in the table `runs`. A store that cannot take it is no reason to withhold the results."""
     record = pl.DataFrame([{"created_at": now(), **settings}]).cast({pl.Null: pl.String})
     try:
-        return save(path, Result({runs: record, **tables}, "run"))
+        return save(path, ResultTables({runs: record, **tables}, "run"))
     except (LexstoreError, OSError) as error:
         note(f"This run is not in the store. {error}")
         return None

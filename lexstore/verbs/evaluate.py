@@ -19,7 +19,7 @@ from lexstore.models.registry import model_named
 from lexstore.progress import Progress
 from lexstore.results import Evaluation
 from lexstore.store.connection import Connection, reading, wrap_duckdb_errors
-from lexstore.store.freshness import data_mark, warn_if_stale
+from lexstore.store.freshness import data_digest, warn_if_stale
 from lexstore.store.loading import load_compounds, require_compounds
 from lexstore.store.metadata import read_settings
 from lexstore.store.saving import save_run
@@ -65,7 +65,7 @@ def evaluate(path: Path, settings: EvaluationSettings, save: bool, progress: Pro
     settings = settings.checked()
     with reading(path) as connection:
         warn_if_stale(connection)
-        stored, mark = read_settings(connection), data_mark(connection)
+        stored, mark = read_settings(connection), data_digest(connection)
         compounds = load_compounds(connection, settings.condition)
         require_compounds(len(compounds), settings.condition)
         attrition = possible_compounds(connection)

@@ -15,7 +15,7 @@ from lexstore.models.registry import model_names
 from lexstore.progress import Progress
 from lexstore.results import Latency
 from lexstore.store.connection import Connection, reading, wrap_duckdb_errors
-from lexstore.store.freshness import data_mark, require_fresh
+from lexstore.store.freshness import data_digest, require_fresh
 from lexstore.store.loading import load_fits
 from lexstore.store.materialise import stored_models
 from lexstore.store.saving import save_run
@@ -57,7 +57,7 @@ def latency(path: Path, settings: LatencySettings, save: bool, progress: Progres
         models = model_names(settings.models, [name for name in stored if name != "additive"])
         require_fresh(connection)
         words, covariates = _words(connection, settings, dataset)
-        saved, mark = connection.table("measures").pl(), data_mark(connection)
+        saved, mark = connection.table("measures").pl(), data_digest(connection)
         fits = load_fits(connection) if {*models, *["ngram"] * needs_ngram} - {*stored} else None
     settings = replace(settings, dataset=dataset, models=models)
 

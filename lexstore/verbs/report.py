@@ -7,10 +7,10 @@ from lexstore.choices import FigureFormat
 from lexstore.errors import LexstoreError, note, require_one_of
 from lexstore.progress import Progress
 from lexstore.report.page.blocks import Chart
+from lexstore.report.page.checksum import write_with_checksum
 from lexstore.report.page.document import page, sections_of
 from lexstore.report.page.drawing import chart_file
 from lexstore.report.page.fonts import font_advice
-from lexstore.report.page.seal import write_sealed
 from lexstore.store.connection import reading
 from lexstore.store.report_contents import read_contents
 
@@ -19,7 +19,7 @@ def report(
     path: Path, output: Path, figures: Path | None, figure_format: str, family: str | None, progress: Progress
 ) -> list[Path]:
     require_one_of("figure format", figure_format, get_args(FigureFormat))
-    _check_places(path, output, figures)
+    _check_paths(path, output, figures)
     with reading(path) as connection:
         contents = read_contents(connection, path.name, family)
     if contents.stale:
@@ -32,11 +32,11 @@ def report(
         files |= _figure_files(charts, figures, figure_format, progress)
         figures.mkdir(parents=True, exist_ok=True)
     for file, content in files.items():
-        write_sealed(file, content)
+        write_with_checksum(file, content)
     return list(files)
 
 
-def _check_places(path: Path, output: Path, figures: Path | None) -> None:
+def _check_paths(path: Path, output: Path, figures: Path | None) -> None:
     if output.exists() and path.exists() and output.samefile(path):
         raise LexstoreError(f"{output} is the store itself. Name another file for the report.")
     if output.suffix.lower() not in (".html", ".htm"):

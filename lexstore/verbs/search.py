@@ -16,7 +16,7 @@ from lexstore.store.connection import reading
 from lexstore.store.given_tables import is_query
 from lexstore.store.idea_data import read_idea_data
 from lexstore.store.saved_versions import has_candidates
-from lexstore.store.saving import Result, now, save
+from lexstore.store.saving import ResultTables, now, save
 from lexstore.store.search_request import read_request
 from lexstore.vocabulary.constraints import WORDS, search_problem
 from lexstore.vocabulary.own_pool import usable
@@ -51,7 +51,7 @@ def search(path: Path, options: SearchOptions, starter: str | None, progress: Pr
     if not keeps_candidates:
         tables["candidates"] = candidates.rows
     named = {table: frame.with_columns(name=pl.lit(request.name)) for table, frame in tables.items()}
-    version = save(path, Result(named, "version", request.name))
+    version = save(path, ResultTables(named, "version", request.name))
     note_remarks(request, not candidates.rows.is_empty(), len(chosen), remarks)
     return SearchResult(request.name, version, outcome.score, outcome.interrupted, rows.select(PUBLIC_COLUMNS))
 

@@ -15,13 +15,13 @@ from lexstore.report.page.blocks import (
     Remark,
     Section,
     Table,
-    counted,
-    dated,
     older_runs,
     outdated,
+    plural,
+    timestamp,
 )
 from lexstore.report.page.contents import Contents, EvaluationRun, Row
-from lexstore.report.page.marks import in_order, label, name_rows, style
+from lexstore.report.page.figure_style import label, label_rows, ordered_models, style
 
 PARTS = {"test": "Held out", "train": "Training"}
 SPLITS = {"random": "Random splits", "frequency": "The rarest words held out", "query": "Chosen words held out"}
@@ -32,8 +32,8 @@ BREAKDOWNS = {
     "family_size": "Smaller family in training (at least)",
 }
 # An accuracy on fewer words is mostly noise, and would set the scale for all the rest.
-FEWEST_WORDS = 5
-MOST_GROUPS = 10
+MIN_WORDS = 5
+MAX_GROUPS = 10
 
 
 def accuracy_section(contents: Contents) -> Section:
@@ -46,11 +46,11 @@ def accuracy_section(contents: Contents) -> Section:
 def _blocks(evaluation: EvaluationRun, contents: Contents) -> list[Block]:
     run = evaluation.run
     blocks: list[Block] = [Heading(SPLITS[run["split"]], _settings(run))]
-    blocks += outdated(run["data_mark"], contents.data_mark, "evaluate")
+    blocks += outdated(run["data_mark"], contents.data_digest, "evaluate")
     by = run["breakdown"] or "length"
     groups = evaluation.by_length.rename({"length": "subset"}) if by == "length" else evaluation.results
-    held_out = groups.filter(pl.col("part") == "test", pl.col("n") >= FEWEST_WORDS).drop_nulls("subset")
-    shown = held_out.sort("n", "subset", descending=True)["subset"].unique(maintain_order=True).head(MOST_GROUPS)
+    held_out = groups.filter(pl.col("part") == "test", pl.col("n") >= MIN_WORDS).drop_nulls("subset")
+    shown = held_out.sort("n", "subset", descending=True)["subset"].unique(maintain_order=True).head(MAX_GROUPS)
     panels = [partial(_overall, evaluation.splits)]
     caption = "How often a prediction is nearest to its own compound."
     if run["repeats"] > 1:
@@ -72,9 +72,9 @@ def _blocks(evaluation: EvaluationRun, contents: Contents) -> list[Block]:
 def _settings(run: Row) -> str:
     facts = [
         f"Run {run['run']}",
-        dated(run),
-        counted(run["compounds"], "compound"),
-        counted(run["repeats"], "split"),
+        timestamp(run),
+        plural(run["compounds"], "compound"),
+        plural(run["repeats"], "split"),
         run["condition"] and f"where {run['condition']}",
         run["test_query"] and f"held out: {run['test_query']}",
         run["refit"] and f"each {run['breakdown']} fitted and ranked apart",
@@ -85,7 +85,7 @@ def _settings(run: Row) -> str:
 
 
 def _overall(splits: pl.DataFrame, axes: Axes) -> None:
-    models = in_order(splits["model"])
+    models = ordered_models(splits["model"])
     means = splits.group_by("model", "part").agg(pl.mean("accuracy"), sd=pl.std("accuracy").fill_null(0))
     for model, part, accuracy, sd in means.sort("model", "part").iter_rows():
         row, colour, held_out = models.index(model), style(model)["color"], part == "test"
@@ -93,7 +93,7 @@ def _overall(splits: pl.DataFrame, axes: Axes) -> None:
         axes.barh(y, accuracy, 0.2, color=colour if held_out else "white", edgecolor=colour, linewidth=0.8)
         axes.plot([accuracy - sd, accuracy + sd], [y, y], color="black", linewidth=0.8)
         axes.annotate(f"{accuracy:.1%}", (accuracy + sd, y), (3, 0), textcoords="offset points", va="center", size=7)
-    name_rows(axes, map(label, models))
+    label_rows(axes, map(label, models))
     axes.set(title="Held out (filled) and training (open)", xlabel="Accuracy")
     axes.set_xlim(0, 1.2 * max(*(means["accuracy"] + means["sd"]), 0.05))
     _percentages(axes.xaxis, axes.get_xlim()[1])
@@ -107,7 +107,7 @@ def _percentages(axis: Axis, up_to: float) -> None:
 def _by_group(rows: pl.DataFrame, by: str, title: str, axes: Axes) -> None:
     numeric_first = pl.col("subset").cast(str).str.extract(r"^(\d+)").cast(int, strict=False)
     groups = rows.sort(numeric_first, "subset")["subset"].unique(maintain_order=True).to_list()
-    models = in_order(rows["model"])
+    models = ordered_models(rows["model"])
     for place, model in enumerate(models):
         own = rows.filter(model=model)
         x = np.array([groups.index(group) for group in own["subset"]]) + 0.7 * ((place + 0.5) / len(models) - 0.5)

@@ -64,17 +64,19 @@ class Section:
     blocks: Sequence[Block]
 
 
-def counted(number: int, noun: str) -> str:
+def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def dated(row: dict[str, Any]) -> str:
+def timestamp(row: dict[str, Any]) -> str:
     return f"{row['created_at']:%Y-%m-%d %H:%M} UTC"
 
 
 def older_runs(count: int, table: str) -> list[Block]:
-    return [Remark(f"Not shown: {counted(count, 'older run')}. The table {table} lists them all.")] if count else []
+    return [Remark(f"Not shown: {plural(count, 'older run')}. The table {table} lists them all.")] if count else []
 
 
-def outdated(run_mark: int, store_mark: int, command: str) -> list[Block]:
-    return [] if run_mark == store_mark else [Remark("The store has changed since this run. To repeat it:", command)]
+def outdated(run_digest: int, store_digest: int, command: str) -> list[Block]:
+    return (
+        [] if run_digest == store_digest else [Remark("The store has changed since this run. To repeat it:", command)]
+    )

@@ -63,7 +63,7 @@ class Contents:
     language: str | None
     counts: dict[str, int]
     stale: str | None
-    data_mark: int
+    data_digest: int
     sources: pl.DataFrame
     coverage: pl.DataFrame
     families: pl.DataFrame

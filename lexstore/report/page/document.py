@@ -12,12 +12,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from lexstore import __version__
 from lexstore.report.page.accuracy_section import accuracy_section
 from lexstore.report.page.blocks import Remark, Section
+from lexstore.report.page.checksum import BLANK_CHECKSUM
 from lexstore.report.page.contents import Contents
 from lexstore.report.page.drawing import panel_svg
 from lexstore.report.page.fits_section import fits_section
 from lexstore.report.page.latency_section import latency_section
 from lexstore.report.page.lexicon_section import coverage_section, families_section
-from lexstore.report.page.seal import BLANK_SEAL
 from lexstore.report.page.vocabulary_section import vocabulary_section
 
 FOLDER = Path(__file__).parent
@@ -62,7 +62,7 @@ def page(contents: Contents, sections: list[Section]) -> str:
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         styles=styles,
-        seal=BLANK_SEAL,
+        checksum=BLANK_CHECKSUM,
         version=__version__,
     )
 

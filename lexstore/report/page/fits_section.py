@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from lexstore.arrays import Floats
 from lexstore.report.page.blocks import Block, Chart, Section, Table
 from lexstore.report.page.contents import StoredFits
-from lexstore.report.page.marks import INK, in_order, label, style
+from lexstore.report.page.figure_style import INK, label, ordered_models, style
 
 BINS = 70
 # Few enough shades for the matrix's picture to compress well.
@@ -41,7 +41,7 @@ def _norm_blocks(fitted: StoredFits) -> list[Block]:
     tops = [1.2 * float(np.quantile(norms[name], 0.998)) or 1 for name in ("gold_norm", "predicted_norm")]
     panels = [
         partial(_norms, norms.filter(model=model), model, correlations[model], tops)
-        for model in in_order(norms["model"])
+        for model in ordered_models(norms["model"])
     ]
     caption = "Leave one out; darker is more compounds. Below the dashed line, predictions are too short."
     return [

@@ -19,13 +19,13 @@ from lexstore.report.page.blocks import (
     Remark,
     Section,
     Table,
-    counted,
-    dated,
     older_runs,
     outdated,
+    plural,
+    timestamp,
 )
 from lexstore.report.page.contents import Contents, LatencyRun
-from lexstore.report.page.marks import GREY, in_order, label, name_rows, style
+from lexstore.report.page.figure_style import GREY, label, label_rows, ordered_models, style
 
 FITS = {"leave_one_out": "Leave one out", "in_sample": "In sample"}
 RESPONSES = {"inverse": "−1000 / RT", "log": "ln RT", "none": "RT (ms)"}
@@ -40,17 +40,17 @@ VARIABLES = {
 
 
 def latency_section(contents: Contents) -> Section:
-    blocks = [block for run in contents.latency_runs for block in _blocks(run, contents.data_mark)]
+    blocks = [block for run in contents.latency_runs for block in _blocks(run, contents.data_digest)]
     if not blocks and contents.counts["compounds"]:
         advice = "" if contents.counts["latencies"] else " Name latencies in the manifest, and build again."
         blocks.append(Remark(f"No latency run is saved.{advice} To see which model predicts reading times:", "latency"))
     return Section("Latencies", blocks + older_runs(contents.older_runs["latency"], "latency_runs"))
 
 
-def _blocks(saved: LatencyRun, data_mark: int) -> list[Block]:
+def _blocks(saved: LatencyRun, data_digest: int) -> list[Block]:
     run = saved.run
     fits, variants = [fit for fit in FITS if fit in run["fits"]], run["variants"]
-    facts = [f"Run {run['run']}", dated(run), counted(run["n"], "word")]
+    facts = [f"Run {run['run']}", timestamp(run), plural(run["n"], "word")]
     facts += [f"where {run['condition']}"] if run["condition"] else []
     models = saved.results.filter(pl.col("model") != "baseline")
     aics = [
@@ -63,7 +63,7 @@ def _blocks(saved: LatencyRun, data_mark: int) -> list[Block]:
     )
     blocks: list[Block] = [
         Heading(run["dataset"], " · ".join(facts)),
-        *outdated(run["data_mark"], data_mark, "latency"),
+        *outdated(run["data_mark"], data_digest, "latency"),
         Chart(f"aic-run-{run['run']}", "AIC against the baseline", caption, aics),
         Table("The numbers", filled(saved.results.drop("run"))),
         Table("Importance: how much the AIC rises without a term", filled(saved.terms.drop("run"))),
@@ -74,12 +74,12 @@ def _blocks(saved: LatencyRun, data_mark: int) -> list[Block]:
 
 def _aics(results: pl.DataFrame, all_deltas: pl.Series, title: str, axes: Axes) -> None:
     deltas = dict(results.select("model", "delta_aic").iter_rows())
-    models = in_order(deltas)
+    models = ordered_models(deltas)
     colours = [style(model)["color"] for model in models]
     bars = axes.barh(range(len(models)), [deltas[model] for model in models], 0.3, color=colours)
     axes.bar_label(bars, [f"{deltas[model]:+.1f}".replace("-", "−") for model in models], padding=3, fontsize=7.5)
     axes.axvline(0, color=GREY, linewidth=0.7)
-    name_rows(axes, map(label, models))
+    label_rows(axes, map(label, models))
     low, high = min(*all_deltas, 0), max(*all_deltas, 0)
     room = 0.25 * (high - low) or 1
     axes.set(title=title, xlabel="AIC minus the baseline's", xlim=(low - room, high + room * (1 if high else 0.1)))
@@ -93,7 +93,9 @@ def _effect_charts(effects: pl.DataFrame, run: int, response: str, which: str) -
         caption = f"{which} Lower is faster. Bands are 95% intervals."
         charts.append(Chart(f"effects-run-{run}", "Partial effects", caption, panels))
     for number, term in enumerate(surfaces.partition_by("term"), 1):
-        grids = {model: _near_words(term.filter(model=model).sort("x", "y")) for model in in_order(term["model"])}
+        grids = {
+            model: _masked_surface(term.filter(model=model).sort("x", "y")) for model in ordered_models(term["model"])
+        }
         limit = max(float(np.quantile(np.abs(grid[2].compressed()), 0.98)) for grid in grids.values()) or 1
         levels = MaxNLocator(10, symmetric=True).tick_values(-limit, limit)
         names = [_variable(term[column][0]) for column in ("x_name", "y_name")]
@@ -109,7 +111,7 @@ def _variable(name: str) -> str:
 
 def _curves(effects: pl.DataFrame, response: str, axes: Axes) -> None:
     axes.axhline(0, color=GREY, linewidth=0.5)
-    for model in in_order(effects["model"]):
+    for model in ordered_models(effects["model"]):
         x, effect, se = effects.filter(model=model).sort("x").select("x", "effect", "se").to_numpy().T
         axes.fill_between(x, effect - 1.96 * se, effect + 1.96 * se, color=style(model)["color"], alpha=0.12, lw=0)
         axes.plot(x, effect, label=label(model), markevery=0.25, markersize=3, **style(model))
@@ -121,7 +123,7 @@ def _curves(effects: pl.DataFrame, response: str, axes: Axes) -> None:
 Grid = tuple[Floats, Floats, np.ma.MaskedArray]
 
 
-def _near_words(points: pl.DataFrame) -> Grid:
+def _masked_surface(points: pl.DataFrame) -> Grid:
     """A surface, masked where no word is within one step of the grid."""
     side = points["x"].n_unique()
     x, y, effect, words = (points[name].to_numpy().reshape(side, -1) for name in ("x", "y", "effect", "words"))

@@ -9,7 +9,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from lexstore.formatting import filled
 from lexstore.report.page.blocks import Block, Chart, Remark, Section, Table
 from lexstore.report.page.contents import Contents
-from lexstore.report.page.marks import ACCENT, GREY, label, name_rows
+from lexstore.report.page.figure_style import ACCENT, GREY, label, label_rows
 from lexstore.report.page.shifts import shifts_chart
 
 LARGEST = 6
@@ -38,7 +38,7 @@ def _coverage(coverage: pl.DataFrame, axes: Axes) -> None:
     colours = [ACCENT if reason is None else GREY for reason in coverage["reason"]]
     bars = axes.barh(range(len(words)), words, 0.32, color=colours)
     axes.bar_label(bars, [f"{count:,} ({count / words.sum():.1%})" for count in words], padding=3, fontsize=7.5)
-    name_rows(axes, coverage["reason"].fill_null("in compounds"))
+    label_rows(axes, coverage["reason"].fill_null("in compounds"))
     axes.set(xlabel="Words", xlim=(0, 1.5 * max(words)))
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -73,6 +73,6 @@ def _sizes(families: pl.DataFrame, axes: Axes) -> None:
 def _largest(families: pl.DataFrame, axes: Axes) -> None:
     largest = families.head(LARGEST)
     axes.bar_label(axes.barh(range(largest.height), largest["size"], 0.32, color=ACCENT), padding=3, fontsize=7.5)
-    name_rows(axes, (f"{label(word)} on the {position}" for word, position, _ in largest.iter_rows()))
+    label_rows(axes, (f"{label(word)} on the {position}" for word, position, _ in largest.iter_rows()))
     axes.set(title="The largest", xlabel="Compounds in the family", xlim=(0, 1.12 * largest["size"][0]))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))

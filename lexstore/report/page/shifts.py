@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lexstore.arrays import Floats, unit_rows
-from lexstore.report.page.blocks import Chart, counted
+from lexstore.report.page.blocks import Chart, plural
 from lexstore.report.page.contents import Family
-from lexstore.report.page.marks import GREY, INK, label, style
+from lexstore.report.page.figure_style import GREY, INK, label, style
 
-MOST_LABELS = 16
+MAX_LABELS = 16
 # The room that a narrow character takes, as shares of the panel.
 CHARACTER_WIDTH, LINE_HEIGHT = 0.023, 0.07
 
@@ -38,14 +38,14 @@ def _shifts(family: Family, axes: Axes) -> None:
     axes.annotate("", (tip, 0), (0, 0), arrowprops={"arrowstyle": "-|>", "color": INK, "shrinkA": 0, "shrinkB": 0})
     axes.margins(0.12)
     along, across = np.square(points).sum(axis=0) / (np.square(family.shifts).sum() or 1)
-    axes.set_title(f"{label(family.constituent)} on the {family.position}: {counted(len(points), 'compound')}")
+    axes.set_title(f"{label(family.constituent)} on the {family.position}: {plural(len(points), 'compound')}")
     axes.set(
         xlabel=f"Along the mean ({along:.0%} of the sum of squares)", ylabel=f"Main direction across it ({across:.0%})"
     )
-    _name_points(axes, family.words, points)
+    _label_points(axes, family.words, points)
 
 
-def _name_points(axes: Axes, words: list[str], points: Floats) -> None:
+def _label_points(axes: Axes, words: list[str], points: Floats) -> None:
     """As many of the first words as find room."""
     low, high = np.transpose([axes.get_xlim(), axes.get_ylim()])
     (start, level), (end, _) = (np.array([[0, 0], [points[:, 0].mean(), 0]]) - low) / (high - low)
@@ -59,5 +59,5 @@ def _name_points(axes: Axes, words: list[str], points: Floats) -> None:
         axes.text(x, y + 0.015, word, transform=axes.transAxes, ha="center", va="bottom", fontsize=7)
         axes.plot(*point, "o", color=style("cam")["color"], markersize=3)
         taken.append((x, y, half))
-        if len(taken) > MOST_LABELS:
+        if len(taken) > MAX_LABELS:
             return

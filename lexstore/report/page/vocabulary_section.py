@@ -8,20 +8,20 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from lexstore.formatting import filled
-from lexstore.report.page.blocks import Block, Chart, Heading, Listing, Remark, Section, counted, dated
+from lexstore.report.page.blocks import Block, Chart, Heading, Listing, Remark, Section, plural, timestamp
 from lexstore.report.page.contents import Row, Vocabulary
-from lexstore.report.page.marks import ACCENT
+from lexstore.report.page.figure_style import ACCENT
 from lexstore.vocabulary.changes import readable_changes
 
-LONGEST_STEM = 40
+MAX_STEM_LENGTH = 40
 
 
 def vocabulary_section(vocabulary: Vocabulary, number: int) -> Section:
     latest, rows = vocabulary.versions.row(-1, named=True), vocabulary.rows
     compounds = rows["left_word"].count()
-    facts = [counted(rows.height - compounds, "root"), counted(compounds, "compound"), f"score {latest['score']:.4f}"]
+    facts = [plural(rows.height - compounds, "root"), plural(compounds, "compound"), f"score {latest['score']:.4f}"]
     blocks: list[Block] = [
-        Heading(f"Version {latest['version']}", " · ".join([dated(latest), *facts])),
+        Heading(f"Version {latest['version']}", " · ".join([timestamp(latest), *facts])),
         Listing("Dictionary", "Every idea. A higher quality means easier to guess.", _entries(rows)),
     ]
     if compounds:
@@ -73,7 +73,7 @@ def _score_chart(versions: pl.DataFrame, latest: Row, number: int) -> Chart:
         panels.append(partial(_by_version, versions))
         caption += " Versions compare only under the same ideas and settings."
     # The number keeps apart names that differ only in case, or in what a file's name cannot have.
-    stem = re.sub(r"\W+", "-", latest["name"])[:LONGEST_STEM].strip("-")
+    stem = re.sub(r"\W+", "-", latest["name"])[:MAX_STEM_LENGTH].strip("-")
     return Chart(f"score-{number}-{stem}".rstrip("-"), "Score over time", caption, panels)
 
 

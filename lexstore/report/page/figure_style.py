@@ -19,7 +19,7 @@ MODELS = {
     "contrast": ("#CC79A7", "P"),
 }
 OTHER_MODEL = ("#D55E00", "*")
-LONGEST_LABEL = 24
+MAX_LABEL_LENGTH = 24
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -28,7 +28,7 @@ def style(model: str) -> dict[str, Any]:
     return {"color": color, "marker": marker}
 
 
-def in_order(models: Iterable[str]) -> list[str]:
+def ordered_models(models: Iterable[str]) -> list[str]:
     present = set(models)
     return [model for model in MODELS if model in present] + sorted(present - MODELS.keys())
 
@@ -36,10 +36,10 @@ def in_order(models: Iterable[str]) -> list[str]:
 def label(word: object) -> str:
     """A user's word, short enough for a figure and without the characters that XML forbids."""
     text = UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", str(word))
-    return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 1]}…"
+    return text if len(text) <= MAX_LABEL_LENGTH else f"{text[: MAX_LABEL_LENGTH - 1]}…"
 
 
-def name_rows(axes: Axes, names: Iterable[str]) -> None:
+def label_rows(axes: Axes, names: Iterable[str]) -> None:
     """Make the panel a list of rows at y = 0, 1, ... Each name stands above its row, so it needs no margin."""
     row = 0
     for row, name in enumerate(names):
