@@ -144,6 +144,7 @@ class Store:
         *,
         more_ideas: Sequence[Ideas] = (),
         column: str | None = None,
+        encoding: str | None = None,
         name: str | None = None,
         continue_from: int | bool | None = None,
         pin: Sequence[str] = (),
@@ -179,6 +180,7 @@ class Store:
             ideas: A file, a query, a frame or a list of glosses. By default, the store's own list.
             more_ideas: Further lists, each of which adds ideas or says more about them.
             column: The heading of the glosses.
+            encoding: That of the text files, such as `cp1252`, where it is not Unicode.
             name: The vocabulary.
             continue_from: The version to start from, or True for the latest.
             pin: Roots and compounds to fix, as `rain` or `rain = sky + water`.
@@ -216,7 +218,7 @@ class Store:
             check_output(_path(output))
         lists = [given for given in (ideas, *more_ideas) if given is not None]
         given = settings_among(arguments)
-        options = SearchOptions(lists, column, name, continue_from, pin, ban, reset, pool, settings, given)
+        options = SearchOptions(lists, column, name, continue_from, pin, ban, reset, pool, settings, given, encoding)
         result = search(self.path, options, starter, progress)
         if output is not None:
             self.export(result.name, output, result.version, raw=raw)
@@ -228,6 +230,7 @@ class Store:
         ideas: Ideas | None = None,
         *,
         column: str | None = None,
+        encoding: str | None = None,
         name: str | None = None,
         top: int = 10,
         settings: FilePath | None = None,
@@ -242,6 +245,7 @@ class Store:
             idea: A gloss, on the list or not.
             ideas: The list to take the parts from. By default, that of the vocabulary `name`.
             column: The heading of the glosses in `ideas`.
+            encoding: That of the text files, such as `cp1252`, where it is not Unicode.
             name: The vocabulary; by default the one searched last.
             top: How many pairs to list.
             settings: A TOML file of search settings.
@@ -254,7 +258,7 @@ class Store:
         from lexstore.verbs.suggest import suggest
         from lexstore.vocabulary.settings import settings_among
 
-        return suggest(self.path, idea, ideas, column, name, top, settings, settings_among(arguments))
+        return suggest(self.path, idea, ideas, column, name, top, settings, settings_among(arguments), encoding)
 
     def vocabulary(self, name: str | None = None, version: int | None = None) -> pl.DataFrame:
         """One version's rows.
@@ -372,6 +376,7 @@ class Store:
         *,
         fit: Fit = "leave_one_out",
         vectors: bool = False,
+        encoding: str | None = None,
         progress: Progress = silent,
     ) -> pl.DataFrame:
         """Measures for many pairs: one row a pair and model.
@@ -381,11 +386,12 @@ class Store:
             models: By default the stored ones.
             fit: Whether a known compound is in its own fit.
             vectors: Give the predicted vectors too.
+            encoding: That of the text files, such as `cp1252`, where it is not Unicode.
             progress: Called with the stage, the fraction done and a detail.
         """
         from lexstore.verbs.predict_pairs import predict_pairs
 
-        return predict_pairs(self.path, pairs, models, fit, vectors, progress)
+        return predict_pairs(self.path, pairs, models, fit, vectors, encoding, progress)
 
     def latency(
         self,

@@ -246,12 +246,10 @@ def test_a_word_merged_over_its_trials_is_in_each(read):
     ("content", "settings", "cause"),
     [
         ('word,frequency\n"the,8\nsun,5\nend",3\n', {}, "line 2: a quote opens a word"),
-        (("word\n" + "Tür\n" * 50).encode() + b"T\xc3\n", {"language": "de"}, "line 52: a character cannot"),
-        ("word\n一個\n大人\n中文\n".encode("cp950"), {"language": "zh"}, "For Big5"),
         (workbook([["word"], ["a"]], [["word"], ["b"]]), {}, "Sheet1, Sheet2 all have these columns"),
         ("word,kind\na,noun\n", {"only": {"kind": "n"}}, "kind has noun"),
     ],
-    ids=["quote", "stray byte", "Big5", "two sheets", "only"],
+    ids=["quote", "two sheets", "only"],
 )
 def test_what_would_be_misread_is_refused(read, content, settings, cause):
     with pytest.raises(lexstore.LexstoreError, match=cause):

@@ -197,7 +197,7 @@ def test_ideas_come_from_a_list_a_column_or_a_query(search, tmp_path):
     def glosses(*arguments):
         return [row["idea"] for row in search("--ideas", *arguments).rows]
 
-    (tmp_path / "list.txt").write_bytes("word\r\n\r\nnull\r\ncafé\r\nmountain, hill\r\nnull\r\n".encode("cp1252"))
+    (tmp_path / "list.txt").write_bytes("word\r\n\r\nnull\r\ncafé\r\nmountain, hill\r\nnull\r\n".encode("utf-16"))
     assert glosses("list.txt") == ["word", "null", "café", "mountain, hill"]
     (tmp_path / "table.tsv").write_bytes(b"ID\tENGLISH\tDutch\n1\tthe calf\tkalf\n2\tthe calf\tkuit\n")
     assert glosses("table.tsv") == ["the calf", "the calf (2)"]

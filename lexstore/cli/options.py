@@ -22,6 +22,7 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 ScorerOption = Annotated[
     ScorerName | None, typer.Option("--scorer", help="What gives a pair its quality. Default: guess.")
 ]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="That of text files, such as cp1252.")]
 Raw = Annotated[bool, typer.Option("--raw", help="Exact CSV for programs, with no guard against formulas.")]
 
 

@@ -8,7 +8,7 @@ import typer
 
 import lexstore
 from lexstore.choices import Breakdown, Fit, Split, Transform
-from lexstore.cli.options import DEFAULT_DB, Db, Format, FormatOption, Raw, names
+from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, names
 from lexstore.cli.terminal import progress_bar, say, show
 from lexstore.errors import LexstoreError
 from lexstore.models.registry import MODELS
@@ -45,6 +45,7 @@ def predict(
     pairs: Annotated[
         str | None, typer.Option(metavar="FILE|SQL", help="Measure each left_word and right_word of a table.")
     ] = None,
+    encoding: Encoding = None,
     models: Models = None,
     nearest: Annotated[int, typer.Option(metavar="N", help="How many words to list for one pair.")] = 10,
     fit: Annotated[
@@ -65,7 +66,7 @@ def predict(
     if pairs is not None and left is None:
         with progress_bar() as progress:
             measured = lexstore.open(db).predict_pairs(
-                pairs, names(models), fit=fit or "leave_one_out", vectors=vectors, progress=progress
+                pairs, names(models), fit=fit or "leave_one_out", vectors=vectors, encoding=encoding, progress=progress
             )
         if format == Format.TABLE:
             show_pairs(measured)

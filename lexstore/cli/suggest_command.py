@@ -7,7 +7,7 @@ import typer
 
 import lexstore
 from lexstore.choices import Head
-from lexstore.cli.options import DEFAULT_DB, Db, Format, FormatOption, Raw, ScorerOption
+from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption
 from lexstore.cli.terminal import escape_controls, say, show
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ def suggest(
     ] = None,
     ideas: Annotated[str | None, typer.Option(metavar="FILE|SQL", help="Take the parts from this list.")] = None,
     column: Annotated[str | None, typer.Option(metavar="HEADING", help="The column with the glosses.")] = None,
+    encoding: Encoding = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many pairs to list.")] = 10,
     head: Annotated[Head | None, typer.Option(metavar="left|right", help="The side that names the kind.")] = None,
     scorer: ScorerOption = None,
@@ -34,7 +35,7 @@ def suggest(
 ) -> None:
     """List an idea's best pairs, what a listener might guess instead, and roots worth adding to your list."""
     found = lexstore.open(db).suggest(
-        idea, ideas, column=column, name=name, top=top, settings=settings, head=head, scorer=scorer
+        idea, ideas, column=column, encoding=encoding, name=name, top=top, settings=settings, head=head, scorer=scorer
     )
     if found.pairs.is_empty():
         say(f"No two ideas of {found.among} make a pair for {found.idea!r}.")

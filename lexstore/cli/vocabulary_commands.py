@@ -7,7 +7,7 @@ import typer
 
 import lexstore
 from lexstore.choices import Head, Objective
-from lexstore.cli.options import DEFAULT_DB, Db, Format, FormatOption, Raw, ScorerOption
+from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption
 from lexstore.cli.terminal import command, escape_controls, progress_bar, say, show
 
 app = typer.Typer()
@@ -27,6 +27,7 @@ def search(
         _option("FILE|SQL", "A sheet, a list or a query; a second one adds to the first. Default: common words."),
     ] = None,
     column: Annotated[str | None, _option("HEADING", "The column of --ideas that has the glosses.")] = None,
+    encoding: Encoding = None,
     name: Annotated[str | None, _option("NAME", "The vocabulary to save a version of.")] = None,
     output: Annotated[Path | None, _option("FILE", "Also export the result, as xlsx, csv or json.")] = None,
     continue_latest: Annotated[
@@ -67,6 +68,7 @@ def search(
         result = store.search(
             more_ideas=ideas or (),
             column=column,
+            encoding=encoding,
             name=name,
             continue_from=continue_latest if continue_from is None else continue_from,
             pin=pin or (),

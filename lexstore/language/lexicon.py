@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from lexstore.language.case import fold_case
 from lexstore.language.word_lists import Language, part_of_speech
 
 DEFAULT_IDEAS = 3000
@@ -40,13 +41,14 @@ class Lexicon:
         """The commonest `words` come first."""
         self.language = language
         self.words = {word.word: word for word in words}
-        self._ignoring_case = {word.lower(): word for word in reversed(self.words) if self.words[word].says_something}
+        known = [word for word in reversed(self.words) if self.words[word].says_something]
+        self._ignoring_case = {fold_case(word, language.code): word for word in known}
 
     def spelled(self, text: str) -> str | None:
         """The store's word for a text: itself, or else the commonest that differs only in case."""
         if text in self.words and self.words[text].says_something:
             return text
-        return self._ignoring_case.get(text.lower())
+        return self._ignoring_case.get(fold_case(text, self.language.code))
 
     def lemma(self, text: str) -> str | None:
         lemma = self.language.lemma(text.lower())

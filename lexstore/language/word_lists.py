@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from lexstore.language.case import base_code
+
 DATA = Path(__file__).parent / "data"
 PARTS_OF_SPEECH = ("", "noun", "verb", "adjective")
 """The empty one stands for any."""
@@ -58,7 +60,7 @@ class Language:
 @cache
 def language(code: str | None) -> Language:
     """A store that names no language is read as English, whose lists match little else."""
-    base = (code or "en").replace("_", "-").split("-")[0].lower()
+    base = base_code(code) or "en"
     if base not in {path.stem for path in DATA.glob("??.toml")}:
         return Language(base)
     lists = tomllib.loads((DATA / f"{base}.toml").read_text("utf-8"))

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 from typing import Any
 
+import chardet
+
 from lexstore.errors import SourceError
 from lexstore.sources.files import HEAD_BYTES, LINE_TOO_LONG, MAX_LINE_BYTES, Stream, head
 from lexstore.sources.header import Grid, Row
@@ -15,26 +17,6 @@ from lexstore.sources.source import Source, Tally
 SEPARATORS = ("\t", ",", ";", "|", " ")
 CODE_FENCE = re.compile(r"```\w*")  # comes along when a list is pasted from Markdown
 R_HEADINGS = re.compile(r'"[^"\n]+"')
-PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
-
-# What Windows and Excel save each language in. Short word lists are too little for a statistical guess.
-LEGACY_ENCODINGS = {
-    "gb18030": "zh cmn",
-    "cp950": "zh-tw zh-hk zh-hant yue",
-    "cp932": "ja",
-    "cp949": "ko",
-    "cp874": "th",
-    "cp1250": "bs cs hr hu pl ro sk sl sq",
-    "cp1251": "be bg mk ru sr uk",
-    "cp1253": "el",
-    "cp1254": "az tr",
-    "cp1255": "he yi",
-    "cp1256": "ar fa ur",
-    "cp1257": "et lt lv",
-    "cp1258": "vi",
-    "cp1252": "af ca da de en es eu fi fr ga gl id is it la ms nb nl nn no pt sv sw",
-}
-_LEGACY = {language: name for name, languages in LEGACY_ENCODINGS.items() for language in languages.split()}
 
 csv.field_size_limit(max(MAX_LINE_BYTES, csv.field_size_limit()))
 
@@ -47,28 +29,23 @@ def delimited_grids(stream: Stream, source: Source, tally: Tally) -> list[Grid]:
             raise SourceError(source, LINE_TOO_LONG, 1)
         start = start[: max(start.rfind(b"\n"), start.rfind(b"\r"))]
     encoding = source.encoding or _encoding(start, source)
-    if encoding != "utf-8":
-        advice = "" if source.encoding or "utf" in encoding else "; if letters look wrong, save it as UTF-8"
-        tally.notes.append(f"read as {encoding}{advice}")
+    if not encoding.startswith("utf") and not source.encoding:
+        tally.notes.append(f"read as {encoding}; if letters look wrong, give {source.setting('encoding', 'NAME')}")
     sample = start.decode(encoding, "replace").removeprefix("\ufeff")
-    if "\0" in sample:
-        advice = 'Export SPSS, Stata or R data as CSV. If it is UTF-16, add encoding = "utf-16-le".'
-        raise SourceError(source, f"this is not a text table. {advice}")
-    if encoding == "gb18030" and not source.encoding and len(PRIVATE_USE.findall(sample)) * 500 > len(sample):
-        raise SourceError(source, 'this is neither UTF-8 nor GB18030. For Big5, add encoding = "cp950".')
     lines = _lines(stream, encoding, source)
     return [_grid(sample, lines, separator, source) for separator in SEPARATORS]
 
 
 def _encoding(start: bytes, source: Source) -> str:
-    from bs4.dammit import UnicodeDammit  # slow to import
-
-    lines = [line for line in start.decode(errors="replace").split("\n") if not line.isascii()]
-    if 2 * sum("\ufffd" in line for line in lines) < len(lines):
-        return "utf-8"  # the few bad lines are then refused, and do not garble the rest
-    legacy = _LEGACY.get((source.language or "").lower()) or _LEGACY.get(source.base_language or "")
-    likely = ["utf-8", legacy] if legacy else ["utf-8"]
-    return UnicodeDammit(start, user_encodings=likely).original_encoding or "utf-8"
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(start, encoding_era=era, max_bytes=HEAD_BYTES, prefer_superset=False, compat_names=False)
+    encoding = found["encoding"]
+    if encoding is None:
+        raise SourceError(source, "this is not a text table. Export SPSS, Stata or R data as CSV.")
+    if source.kind == "ideas" and not encoding.startswith(("ascii", "utf")):  # Invented forms fit no language.
+        advice = f"Save it as CSV UTF-8 or xlsx, or name its encoding, as in {source.setting('encoding', 'cp1252')}."
+        raise SourceError(source, f"it is not Unicode. {advice}")
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def _lines(stream: Stream, encoding: str, source: Source) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Opens a file as it is distributed: plain, compressed or inside an archive."""
 
-import bz2
 import io
 import lzma
 import re
@@ -12,7 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from isal import igzip, isal_zlib
+import xopen
+from isal import isal_zlib
 
 from lexstore.errors import LexstoreError, SourceError, first_few
 from lexstore.sources.source import Source, Tally
@@ -24,12 +24,12 @@ MAX_LINE_BYTES = 1 << 20
 LINE_TOO_LONG = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes."
 WINDOWS_PATH = "Write a Windows path with / or in 'single quotes'."
 
-DECOMPRESSORS: dict[bytes, Any] = {rb"\x1f\x8b": igzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
 ZIP, PARQUET, OLD_EXCEL = b"PK\x03\x04", b"PAR1\x15", b"\xd0\xcf\x11\xe0"
 WORKBOOK = ZIP, OLD_EXCEL
 WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 NOT_DATA = re.compile(r"(^|/)(__MACOSX/|\.[^/]+$|(readme|licen[cs]e|copying)[^/]*$)", re.IGNORECASE)
 DAMAGE: Any = (EOFError, OSError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error, isal_zlib.error)
+DAMAGE += (xopen.zstd.ZstdError,)  # type: ignore[attr-defined]
 
 
 class _Watched(io.FileIO):
@@ -38,6 +38,7 @@ class _Watched(io.FileIO):
     def __init__(self, path: Path, tally: Tally) -> None:
         super().__init__(path)
         self.tally, self.size = tally, max(path.stat().st_size, 1)
+        self.name = ""  # xopen would go by the name, which a browser leaves as it is when it unpacks a download.
 
     def readinto(self, buffer: Any) -> int | None:
         count = super().readinto(buffer)
@@ -78,9 +79,8 @@ def random_access(stream: Stream) -> IO[bytes]:
 def _unwrapped(raw: Any, source: Source) -> Iterator[Stream]:
     stream = Stream(raw, HEAD_BYTES)
     start = head(stream)
-    decompress = next((opener for magic, opener in DECOMPRESSORS.items() if re.match(magic, start)), None)
-    if decompress:
-        with decompress(stream) as content, _unwrapped(content, source) as inner:
+    if (unpacked := xopen.xopen(stream, "rb", threads=0)) is not stream:
+        with unpacked, _unwrapped(unpacked, source) as inner:
             yield inner
     elif start[257:263] in (b"ustar\0", b"ustar "):
         with _tar_member(stream, source) as content, _unwrapped(content, source) as inner:

@@ -1,6 +1,5 @@
 """Reads a manifest, checks it against its schema, and turns it into sources."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Mapping
@@ -118,11 +117,6 @@ def _sources(kind: str, section: Mapping[str, Any], folder: Path, language: str 
     settings["measures"] = tuple(settings.get("measures", ()))
     if kind == "norms" and not settings["measures"]:
         raise LexstoreError(f'{origin}: name the columns of norms with measures = ["...", "..."].')
-    if encoding := section.get("encoding"):
-        try:
-            codecs.lookup(encoding)
-        except LookupError:
-            raise LexstoreError(f"{origin}: in {kind}, {encoding!r} is not an encoding.") from None
 
     path = section["path"]
     if _is_frame(path):

@@ -8,6 +8,9 @@ from typing import Any
 
 import polars as pl
 
+from lexstore.errors import LexstoreError, option
+from lexstore.language.case import base_code
+
 
 @dataclass(frozen=True)
 class Source:
@@ -35,13 +38,23 @@ class Source:
     licence: str | None = None
     citation: str | None = None
 
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise LexstoreError(f"{self}: {self.encoding!r} is not an encoding.") from None
+
     def __str__(self) -> str:
         return self.url or (str(self.data) if isinstance(self.data, Path) else f"the {self.kind} table")
 
     @property
     def base_language(self) -> str | None:
         """`zh` for `zh-TW`, as ConceptNet names languages."""
-        return self.language and self.language.replace("_", "-").split("-")[0].lower()
+        return base_code(self.language)
+
+    def setting(self, key: str, value: str) -> str:
+        """A setting as this source's user would give it."""
+        return f'{key} = "{value}"' if self.in_manifest else option(key, value)
 
 
 @dataclass

@@ -73,7 +73,7 @@ def read_table(source: Source, columns: Sequence[Column], tally: Tally, others: 
 
 def _text(rows: pl.DataFrame, name: str, source: Source, separator: str | None) -> pl.Series:
     text = rows.select(clean_text(pl.col(name))).to_series().alias(name)
-    faults = {"\ufffd": 'a character cannot be decoded. Save the file as UTF-8, or set encoding = "...".'}
+    faults = {"\ufffd": f"a character cannot be decoded. Save as UTF-8, or give {source.setting('encoding', 'NAME')}."}
     if separator and name.endswith("word"):
         faults["\n"] = 'a quote opens a word that runs over several lines. Write a " as """".'
     for mark, cause in faults.items():

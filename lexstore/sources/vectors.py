@@ -9,6 +9,7 @@ import polars as pl
 
 from lexstore.arrays import Floats
 from lexstore.errors import SourceError
+from lexstore.language.case import as_term
 from lexstore.sources.files import PARQUET, head, open_stream
 from lexstore.sources.header import Column, locate, require
 from lexstore.sources.parquet import parquet_frames
@@ -31,8 +32,8 @@ class WordFilter:
 
     def __init__(self, source: Source, tally: Tally, mentioned: Collection[str], keep_all: bool) -> None:
         self.source, self.tally, self.mentioned = source, tally, mentioned
-        self.lowered = None if keep_all else {word.lower() for word in mentioned}
-        self.phrases = {word.lower() for word in mentioned if " " in word}
+        self.terms = None if keep_all else {as_term(word, source.language) for word in mentioned}
+        self.phrases = {as_term(word, source.language) for word in mentioned if " " in word}
 
     def __call__(self, written: str | None) -> str | None:
         if not written or written.isspace():
@@ -45,9 +46,10 @@ class WordFilter:
             if language != self.source.base_language:
                 return self._skip("another language")
             word = term if term in self.mentioned else term.replace("_", " ")
-        elif "_" in word and word not in self.mentioned and word.replace("_", " ").lower() in self.phrases:
+        elif "_" in word and word not in self.mentioned and as_term(word, self.source.language) in self.phrases:
             word = word.replace("_", " ")
-        return word if self.lowered is None or word.lower() in self.lowered else self._skip(UNMENTIONED)
+        wanted = self.terms is None or as_term(word, self.source.language) in self.terms
+        return word if wanted else self._skip(UNMENTIONED)
 
     def _skip(self, reason: str) -> str | None:
         self.tally.skip(reason)

@@ -12,6 +12,7 @@ from lexstore.sources.manifest import Manifest
 from lexstore.store.freshness import MODEL_INPUTS, digests, edited_tables
 from lexstore.store.ingest import clear_vectors, load_embeddings, load_tables
 from lexstore.store.ledger import Ledger
+from lexstore.store.letter_case import define_case_macros
 from lexstore.store.materialise import materialise
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
 from lexstore.store.migrate import migrate_draft
@@ -76,6 +77,7 @@ def _fill_base_tables(draft: Connection, manifest: Manifest, ledger: Ledger) -> 
         draft.execute(statement(f"build/{step}"), parameters or None)
 
     vectors, has_lexicon = manifest.source("vectors"), manifest.source("lexicon") is not None
+    define_case_macros(draft)
     load_tables(draft, manifest, ledger)
     run("written_words")
     if vectors is None:

@@ -28,7 +28,9 @@ def _is_file(given: str) -> bool:
     return len(given) < 250 and Path(given).is_file()
 
 
-def given_table(path: Path, given: Any, kind: str, most_rows: int, as_query: bool = False) -> Source:
+def given_table(
+    path: Path, given: Any, kind: str, most_rows: int, as_query: bool = False, encoding: str | None = None
+) -> Source:
     """A source for `read_table`. `kind` names it in messages. With `as_query`, text that is no file is SQL."""
     with reading(path) as connection:
         language = read_settings(connection)["language"]
@@ -39,19 +41,19 @@ def given_table(path: Path, given: Any, kind: str, most_rows: int, as_query: boo
                     raise LexstoreError(f"The {kind} query gives no rows to read.")
                 given = rows.limit(most_rows + 1).pl()
     if isinstance(given, str | PathLike):
-        return Source(Path(given).expanduser(), kind, language=language, in_manifest=False)
+        return Source(Path(given).expanduser(), kind, language=language, in_manifest=False, encoding=encoding)
     frame = pl.DataFrame(given)
     if frame.height > most_rows:
         raise LexstoreError(f"The {kind} table has more than the limit of {most_rows:,} rows.")
     return Source(frame, kind, language=language, in_manifest=False)
 
 
-def given_ideas(path: Path, given: Any, column: str | None) -> IdeaList:
+def given_ideas(path: Path, given: Any, column: str | None, encoding: str | None = None) -> IdeaList:
     """Ideas from a file, a query, a frame or a list of glosses."""
     if isinstance(given, list | tuple):
         given = pl.DataFrame({"gloss": given}, {"gloss": pl.String})
-    return read_ideas(given_table(path, given, "ideas", MAX_IDEAS), column, latest_versions(path))
+    return read_ideas(given_table(path, given, "ideas", MAX_IDEAS, encoding=encoding), column, latest_versions(path))
 
 
-def given_pool(path: Path, given: Any) -> pl.DataFrame:
-    return read_pool(given_table(path, given, "pool", MAX_POOL_ROWS, as_query=True))
+def given_pool(path: Path, given: Any, encoding: str | None = None) -> pl.DataFrame:
+    return read_pool(given_table(path, given, "pool", MAX_POOL_ROWS, as_query=True, encoding=encoding))

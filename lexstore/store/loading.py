@@ -11,6 +11,7 @@ from lexstore.models.compounds import Compounds, Vectors
 from lexstore.models.fits import Fits
 from lexstore.store.connection import wrap_duckdb_errors
 from lexstore.store.freshness import staleness
+from lexstore.store.letter_case import define_case_macros
 from lexstore.store.metadata import read_settings
 from lexstore.store.schema import statement
 
@@ -19,7 +20,9 @@ def query_with(connection: Connection, name: str, **frames: pl.DataFrame) -> pl.
     """Run a file of sql/queries that reads these frames as tables."""
     for table, frame in frames.items():
         connection.register(table, frame.to_arrow())
-    return connection.sql(statement(f"queries/{name}")).pl()
+    if "_case(" in (query := statement(f"queries/{name}")):
+        define_case_macros(connection)
+    return connection.sql(query).pl()
 
 
 def load_vectors(connection: Connection, words: pl.Series) -> Vectors:

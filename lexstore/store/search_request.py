@@ -25,7 +25,7 @@ def read_request(path: Path, options: SearchOptions) -> Request:
     name, continue_from, pool = options.name, options.continue_from, options.pool
     if name is not None and not name.strip():
         raise LexstoreError("The vocabulary's name is blank.")
-    lists = [given_ideas(path, given, options.column) for given in options.idea_lists]
+    lists = [given_ideas(path, given, options.column, options.encoding) for given in options.idea_lists]
     origin = next((found.exported_from for found in lists if found.exported_from), None)
     name = name or (origin[0] if origin else None)
     if continue_from is None or continue_from is False:
@@ -38,7 +38,7 @@ def read_request(path: Path, options: SearchOptions) -> Request:
 
     if pool is None and not options.settings.get("scorer"):
         pool = inherited.get("pool")
-    own_pool = None if pool is None else given_pool(path, pool)
+    own_pool = None if pool is None else given_pool(path, pool, options.encoding)
     if not lists:
         with reading(path) as connection:
             words = common_words(connection) if own_pool is None else pool_words(own_pool)

@@ -33,10 +33,16 @@ COLUMNS = [
 
 
 def predict_pairs(
-    path: Path, given: Any, models: Sequence[str] | None, fit: str, vectors: bool, progress: Progress
+    path: Path,
+    given: Any,
+    models: Sequence[str] | None,
+    fit: str,
+    vectors: bool,
+    encoding: str | None,
+    progress: Progress,
 ) -> pl.DataFrame:
     require_one_of("fit", fit, FITS)
-    listed = _read_pairs(path, given)
+    listed = _read_pairs(path, given, encoding)
     with reading(path) as connection:
         warn_if_stale(connection)
         models = model_names(models, stored_models(connection))
@@ -75,8 +81,8 @@ def predict_pairs(
     return _with_their_columns(ours, listed)
 
 
-def _read_pairs(path: Path, given: Any) -> pl.DataFrame:
-    source = given_table(path, given, "pairs", MOST_PAIRS, as_query=True)
+def _read_pairs(path: Path, given: Any, encoding: str | None) -> pl.DataFrame:
+    source = given_table(path, given, "pairs", MOST_PAIRS, as_query=True, encoding=encoding)
     rows = read_whole(source, COLUMNS, MOST_PAIRS, others=True)
     require_filled(rows, COLUMNS, source)
     return rows

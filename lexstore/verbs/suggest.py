@@ -32,6 +32,7 @@ def suggest(
     top: int,
     settings_file: str | PathLike[str] | None,
     given_settings: dict[str, Any],
+    encoding: str | None = None,
 ) -> Suggestions:
     if top < 1:
         raise LexstoreError(f"top is {top}. Give 1 or more.")
@@ -48,7 +49,7 @@ def suggest(
     elif idea_list is None:
         ideas, among = [Idea(word) for word in common[:DEFAULT_IDEAS]], "the store's commonest words"
     else:
-        ideas, among = given_ideas(path, idea_list, column).ideas, "your ideas"
+        ideas, among = given_ideas(path, idea_list, column, encoding).ideas, "your ideas"
     idea = find_idea(typed, ideas, language)
     ideas = ideas if idea in ideas else [*ideas, idea]
     place = ideas.index(idea)

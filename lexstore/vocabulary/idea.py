@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
 from lexstore.errors import did_you_mean
+from lexstore.language.case import fold_case
 
 Pair = tuple[str, str]
 
@@ -74,7 +75,7 @@ def overlay(lists: Iterable[Iterable[Idea]]) -> list[Idea]:
 
 
 def _folded(gloss: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", gloss).casefold().split())
+    return " ".join(fold_case(unicodedata.normalize("NFKC", gloss)).split())
 
 
 class Glosses:

@@ -35,6 +35,7 @@ class SearchOptions:
     pool: Any
     settings_file: str | PathLike[str] | None
     settings: Mapping[str, Any]
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

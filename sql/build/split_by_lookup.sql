@@ -15,12 +15,12 @@ cuts AS (
         CASE WHEN word[1] = lower(word[1]) THEN rest ELSE upper(rest[1]) || rest[2:] END AS right_text
     FROM (SELECT word, unnest(range($min_length, length(word))) AS cut FROM words)
     CROSS JOIN (SELECT unnest($linking::VARCHAR[]) AS link)
-    WHERE lower(word[cut + 1:cut + length(link)]) = lower(link) AND length(right_text) >= $min_length
+    WHERE lower_case(word[cut + 1:cut + length(link)]) = lower_case(link) AND length(right_text) >= $min_length
 ),
 parts AS (
     SELECT DISTINCT ON (text) text, entries.word, ln(1e-9 + coalesce(frequency, 1 / (entries.rowid + 1))) AS weight
     FROM (SELECT DISTINCT unnest([left_text, right_text]) AS text FROM cuts)
-    JOIN entries ON lower(entries.word) = lower(text)
+    JOIN entries ON same_but_for_case(text, entries.word)
     ORDER BY text, entries.word = text DESC, weight DESC, entries.rowid
 ),
 best AS (

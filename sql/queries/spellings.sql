@@ -2,6 +2,7 @@
 -- that differs only in case.
 SELECT DISTINCT ON (wanted.word) wanted.word AS written, embeddings.word
 FROM wanted
-JOIN embeddings ON lower(embeddings.word) = lower(wanted.word)
+JOIN embeddings ON same_but_for_case(wanted.word, embeddings.word)
 LEFT JOIN entries ON entries.word = embeddings.word
-ORDER BY wanted.word, embeddings.word = wanted.word DESC, frequency DESC, embeddings.rowid;
+ORDER BY wanted.word, embeddings.word = wanted.word DESC, lower_case(embeddings.word) = lower_case(wanted.word) DESC,
+    frequency DESC, embeddings.rowid;

@@ -19,6 +19,6 @@ SELECT
     coalesce(list(sense_pos) FILTER (sense_pos IS NOT NULL), []) AS senses,
     sum(edges)::BIGINT AS edges
 FROM mentions
-WHERE lower(word) IN (SELECT lower(word) FROM wanted)
+WHERE fold_case(word) IN (SELECT fold_case(word) FROM wanted)
 GROUP BY word
 ORDER BY frequency DESC, line, edges DESC, word;
