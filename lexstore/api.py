@@ -147,9 +147,11 @@ class Store:
         encoding: str | None = None,
         name: str | None = None,
         continue_from: int | bool | None = None,
-        pin: Sequence[str] = (),
-        ban: Sequence[str] = (),
-        reset: Sequence[str] = (),
+        pin: str | Sequence[str] = (),
+        ban: str | Sequence[str] = (),
+        reset: str | Sequence[str] = (),
+        revise: bool = False,
+        new_form: str | Sequence[str] = (),
         pool: Rows | None = None,
         output: FilePath | None = None,
         raw: bool = False,
@@ -157,6 +159,8 @@ class Store:
         settings: FilePath | None = None,
         compounds: int | str | None = None,
         roots: int | None = None,
+        closed_roots: bool | None = None,
+        max_parts: int | None = None,
         max_uses: int | None = None,
         head: Head | None = None,
         joiner: str | None = None,
@@ -186,6 +190,8 @@ class Store:
             pin: Roots and compounds to fix, as `rain` or `rain = sky + water`.
             ban: Pairs to rule out, as `rain = sky + water`, or `sky + water` for all ideas.
             reset: Settings not to take over from the earlier version.
+            revise: Let the search change words that are already spelled, but for your own forms and pins.
+            new_form: Roots that are to get another generated form.
             pool: Your own candidates: `idea`, `left_word`, `right_word` and `quality`.
             output: Also export the result to this file.
             raw: Leave out a CSV's guard against spreadsheet formulas.
@@ -193,6 +199,8 @@ class Store:
             settings: A TOML file with any of the settings below.
             compounds: Make exactly this many, or a share such as `40%`.
             roots: Keep at most this many roots.
+            closed_roots: The roots are exactly the ideas with a form or the status `root`.
+            max_parts: Let a compound be a part, up to this many roots in a word.
             max_uses: The most compounds that a root may be in.
             head: The side of the part that names the kind.
             joiner: What stands between two forms.
@@ -218,7 +226,10 @@ class Store:
             check_output(_path(output))
         lists = [given for given in (ideas, *more_ideas) if given is not None]
         given = settings_among(arguments)
-        options = SearchOptions(lists, column, name, continue_from, pin, ban, reset, pool, settings, given, encoding)
+        pin, ban, reset, new_form = ([one] if isinstance(one, str) else one for one in (pin, ban, reset, new_form))
+        options = SearchOptions(
+            lists, column, name, continue_from, pin, ban, reset, revise, new_form, pool, settings, given, encoding
+        )
         result = search(self.path, options, starter, progress)
         if output is not None:
             self.export(result.name, output, result.version, raw=raw)

@@ -87,9 +87,9 @@ def test_edits_that_contradict_each_other_are_refused(sheet, again, cells, cause
         again(typed(sheet, "rain", **cells))
 
 
-def test_a_pin_does_not_take_a_roots_form(tiny, sheet):
-    with pytest.raises(lexstore.LexstoreError, match="also has the form 'dom'"):
-        tiny.search(continue_from=True, pool=POOL, pin=["house = sky + dog"])
+def test_a_pin_keeps_a_roots_form_as_its_spelling(tiny, sheet):
+    found = tiny.search(continue_from=True, pool=POOL, pin="house = sky + dog", iterations=1).vocabulary
+    assert found.filter(idea="house").select("form", "roots").row(0) == ("dom", ["sky", "dog"])
 
 
 def test_with_continue_an_exported_sheet_still_says_everything(tiny, sheet, again):

@@ -90,11 +90,11 @@ def test_pins_bans_and_caps(search):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--pin", "rain=sky+tear", "--pin", "tear=cry+water"], "'tear' is itself pinned as the compound cry + water"),
-        (["--pin", "rain=sky+water", "--pin", "tear=water+sky"], "'rain' is pinned to the same pair"),
+        (["--pin", "rain=sky+tear", "--pin", "tear=cry+rain"], "cannot be a part of itself"),
+        (["--pin", "rain=sky+water", "--pin", "tear=sky+water"], "'rain' is pinned to the same roots"),
         (["--pin", "rain=sky+water", "--pin", "rain"], "'rain' is pinned both as sky + water and as a root"),
         (["--pin", "rain=sky+water", "--ban", "water+sky"], "also banned"),
-        (["--pin", "rain=sky+sky"], "two different roots"),
+        (["--pin", "rain=sky+rain"], "itself: rain = sky + rain"),
         (["--pin", "rain=sky+watr"], "'watr' is not among the ideas. Did you mean 'water'?"),
         (["--pin", "rain=sky+water", "--compounds", 0], "more than the 0 asked for"),
         (["--pin", "rain=sky+water", "--max-uses", 0], "its max_uses is 0"),
@@ -183,7 +183,6 @@ def test_a_spelling_that_can_be_read_in_two_ways_is_avoided(search, tmp_path):
         ("gloss,left,right\nrain,sky,\n", "line 2: 'rain' has only one part"),
         ("gloss,status\nrain,maybe\n", "line 2: 'rain' has the status 'maybe'"),
         ("gloss,left,right\nrain,sky,water\nrain,sky,tear\n", "line 3: 'rain' is pinned both"),
-        ("gloss,form,left,right\nsky,,,\nwater,,,\nrain,pluv,sky,water\n", "also has the form 'pluv'"),
         ("gloss,form\n,ka\n", "line 2: this row has no gloss"),
         ("a,b\n1,2\n", "no column 'gloss'"),
     ],

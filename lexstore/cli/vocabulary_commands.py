@@ -39,8 +39,14 @@ def search(
     reset: Annotated[
         list[str] | None, _option("SETTING", "Drop a setting of the earlier version, such as compounds or banned.")
     ] = None,
+    revise: Annotated[bool, typer.Option("--revise", help="Let the search change words that are spelled.")] = False,
+    new_form: Annotated[list[str] | None, _option("IDEA", "Generate another form for a root. Repeatable.")] = None,
     compounds: Annotated[str | None, _option("N|P%", "Make exactly this many compounds.")] = None,
     roots: Annotated[int | None, _option("N", "Keep at most this many roots.")] = None,
+    closed_roots: Annotated[
+        bool, typer.Option("--closed-roots", help="The roots are exactly the rows with a form or the status root.")
+    ] = False,
+    max_parts: Annotated[int | None, _option("N", "Let a compound be a part, up to N roots. Default: 2.")] = None,
     max_uses: Annotated[int | None, _option("N", "The most compounds that a root may be in.")] = None,
     head: Annotated[Head | None, _option("left|right", "The side that names the kind. Default: right.")] = None,
     joiner: Annotated[str | None, _option("TEXT", "What stands between two forms. Default: nothing.")] = None,
@@ -74,6 +80,8 @@ def search(
             pin=pin or (),
             ban=ban or (),
             reset=reset or (),
+            revise=revise,
+            new_form=new_form or (),
             pool=pool,
             settings=settings,
             output=output,
@@ -82,6 +90,8 @@ def search(
             progress=progress,
             compounds=compounds,
             roots=roots,
+            closed_roots=closed_roots or None,
+            max_parts=max_parts,
             max_uses=max_uses,
             head=head,
             joiner=joiner,

@@ -106,7 +106,7 @@ def _given_pairs(ideas: Sequence[Idea], head: str, known: Mask) -> pl.DataFrame:
     """The pinned and the earlier pairs whose three ideas the store knows."""
     row_of = {idea.gloss: row for row, idea in enumerate(ideas) if known[row]}
     given = ((idea.gloss, *(idea.parts if head == "right" else idea.parts[::-1])) for idea in ideas if idea.parts)
-    rows = [[row_of[gloss] for gloss in words] for words in given if len(row_of.keys() & words) == 3]
+    rows = [[row_of[gloss] for gloss in words] for words in given if len(row_of.keys() & words) == len(words) == 3]
     return pl.DataFrame(rows, dict.fromkeys(TRIPLE, pl.Int64), orient="row")
 
 

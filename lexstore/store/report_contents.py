@@ -95,4 +95,5 @@ def _vocabulary(connection: Connection, versions: pl.DataFrame) -> Vocabulary:
     changes = None
     if parent is not None:
         changes = connection.sql("FROM vocabulary_diff(?, ?, ?)", params=[name, parent, version]).pl()
-    return Vocabulary(versions, _query(connection, "version_rows", name=name, version=version), changes)
+    rows = _query(connection, "version_rows", name=name, version=version).drop_nulls("idea")
+    return Vocabulary(versions, rows, changes)

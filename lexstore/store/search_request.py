@@ -6,7 +6,7 @@ from pathlib import Path
 from lexstore.errors import LexstoreError, note
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import given_ideas, given_pool
-from lexstore.store.idea_data import common_words
+from lexstore.store.idea_data import common_words, store_language
 from lexstore.store.saved_versions import load_version, versions
 from lexstore.vocabulary.idea import Idea, IdeaList
 from lexstore.vocabulary.own_pool import pool_words
@@ -44,7 +44,9 @@ def read_request(path: Path, options: SearchOptions) -> Request:
             words = common_words(connection) if own_pool is None else pool_words(own_pool)
         lists = [IdeaList([Idea(word) for word in words])]
     turn = parent is not None and own_pool is None and parent.about["settings"]["head"] != settings.head
-    ideas, bans = requested_ideas(lists, options, settings, inherited, turn)
+    with reading(path) as connection:
+        language = store_language(connection)
+    ideas, bans = requested_ideas(lists, options, settings, inherited, turn, language)
 
     name = name or (parent.about["name"] if parent else DEFAULT_NAME)
     parent_version = parent.about["version"] if parent and parent.about["name"] == name else None

@@ -9,8 +9,6 @@ from lexstore.errors import note
 from lexstore.progress import Progress
 from lexstore.results import SearchResult
 from lexstore.scoring.pool import CandidatePool, candidate_pool
-from lexstore.search.engine import solve
-from lexstore.search.problem import Budget, violations
 from lexstore.sources.files import require_file
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import is_query
@@ -18,41 +16,36 @@ from lexstore.store.idea_data import read_idea_data
 from lexstore.store.saved_versions import has_candidates
 from lexstore.store.saving import ResultTables, now, save
 from lexstore.store.search_request import read_request
-from lexstore.vocabulary.constraints import WORDS, search_problem
+from lexstore.vocabulary.choosing import choose
+from lexstore.vocabulary.constraints import WORDS
 from lexstore.vocabulary.own_pool import usable
 from lexstore.vocabulary.remarks import note_remarks, remarks_on
 from lexstore.vocabulary.request import Request, SearchOptions
 from lexstore.vocabulary.version_tables import version_row, vocabulary_rows
 
 STAGE = "Searching"
-PUBLIC_COLUMNS = (*WORDS, "quality", "form", "pos", "status", "remark")
+PUBLIC_COLUMNS = (*WORDS, "quality", "form", "pos", "status", "remark", "parts", "roots")
 
 
 def search(path: Path, options: SearchOptions, starter: str | None, progress: Progress) -> SearchResult:
     if starter and not path.exists():
         _build_starter(path, options, starter, progress)
     request = read_request(path, options)
-    settings = request.settings
     # Once the search is done only `save` may need the store, since it alone can wait beside it.
     keeps_candidates = _filters_its_own_candidates(path, request)
     candidates = _candidates(path, request, progress)
-    problem = search_problem(request.ideas, candidates.rows, request.bans, settings)
     progress(STAGE, 0, "compiling, the first time only")
-    budget = Budget(settings.iterations, settings.seconds, settings.seed)
-    outcome = solve(problem.pool, problem.goal, budget, lambda done, best: progress(STAGE, done, f"best {best:.4f}"))
-    if broken := violations(problem.pool, outcome.rows, problem.goal):
-        raise AssertionError(f"The search gave an illegal vocabulary, so nothing was saved: {broken}")
-
-    chosen = {row["idea"]: row for row in problem.rows[outcome.rows].iter_rows(named=True)}
-    remarks = remarks_on(request, chosen, candidates.unknown)
-    rows = vocabulary_rows(request, chosen, remarks)
+    choice = choose(request, candidates.rows, lambda done, best: progress(STAGE, done, f"best {best:.4f}"))
+    remarks = remarks_on(request, choice, candidates.unknown)
+    rows = vocabulary_rows(request, choice, remarks)
     progress("Saving", None, "")
-    tables = {"vocabulary_versions": version_row(request, outcome, now()), "vocabularies": rows}
+    tables = {"vocabulary_versions": version_row(request, choice, now()), "vocabularies": rows}
     if not keeps_candidates:
         tables["candidates"] = candidates.rows
     named = {table: frame.with_columns(name=pl.lit(request.name)) for table, frame in tables.items()}
     version = save(path, ResultTables(named, "version", request.name))
-    note_remarks(request, not candidates.rows.is_empty(), len(chosen), remarks)
+    note_remarks(request, not candidates.rows.is_empty(), choice, remarks)
+    outcome = choice.outcome
     return SearchResult(request.name, version, outcome.score, outcome.interrupted, rows.select(PUBLIC_COLUMNS))
 
 

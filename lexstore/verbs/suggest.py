@@ -64,7 +64,7 @@ def suggest(
     on_list = rows < len(ideas)
     pairs = scored.explained(*scored.pairs(rows == place, on_list))
     wider = scored.explained(*scored.pairs(rows == place, np.ones_like(on_list))) if spare else pairs.clear()
-    remark = pair_remark(idea, ideas, [(left, right) for left, right in inherited.get("banned", [])])
+    remark = pair_remark(idea, ideas, [tuple(parts) for parts in inherited.get("banned", [])])
     new_roots = best_new_roots(wider, spare, pairs)
     return Suggestions(idea.gloss, among, pairs.head(top).with_columns(remark), new_roots.with_columns(remark))
 

@@ -5,7 +5,7 @@ import polars as pl
 
 def readable_changes(changes: pl.DataFrame) -> pl.DataFrame:
     def described(side: str, absent_when: str) -> pl.Expr:
-        parts = pl.concat_str(f"{side}_left_word", f"{side}_right_word", separator=" + ").fill_null("root")
+        parts = pl.col(f"{side}_parts").list.join(" + ").fill_null("root")
         with_form = pl.concat_str(parts, pl.format(" ({})", f"{side}_form"), ignore_nulls=True)
         return pl.when(pl.col("change") != absent_when).then(with_form)
 

@@ -33,7 +33,7 @@ class Forms:
             if word[:cut] in self.owners and word.startswith(self.joiner, cut):
                 for first in self.owners[word[:cut]]:
                     for second in self.owners.get(word[cut + len(self.joiner) :], ()):
-                        if (first, second) != (left, right):
+                        if (self.of[first], self.of[second]) != (self.of[left], self.of[right]):
                             return f"{first} + {second}"
         return None
 

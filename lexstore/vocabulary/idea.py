@@ -1,18 +1,17 @@
 """An idea, with what its language's maker has said about it."""
 
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
-
-from lexstore.errors import did_you_mean
-from lexstore.language.case import fold_case
+from dataclasses import dataclass, field, replace
 
 Pair = tuple[str, str]
+Parts = tuple[str, ...]
+"""The glosses of two or more ideas, in the order of the word. Each may be a compound itself."""
 
 SUGGESTED, PINNED, COMPOUND = "suggested", "pinned", "compound"
 """The statuses: an earlier search's choice, the user's own, and their wish for any compound."""
+
+NO_GLOSS = "(no gloss) "
+"""Starts the stand-in gloss of a row that has only a word or a note. Such a row is saved with a NULL `idea`."""
 
 
 @dataclass(frozen=True)
@@ -21,28 +20,64 @@ class Idea:
     means: str | None = None
     pos: str | None = None
     form: str | None = None
-    """Only a root has one of its own."""
-    parts: Pair | None = None
+    """A root's form, or a compound's spelling of its own. A compound that is spelled from its parts has none."""
+    parts: Parts | None = None
     status: str | None = None
     banned: str | None = None
     max_uses: int | None = None
     other: Mapping[str, str | None] = field(default_factory=dict)
+    generated: bool = False
+    """Whether lexstore made `form`, and not the user."""
+    rejected_forms: tuple[str, ...] = ()
+    """Generated forms that the user has turned down for this root."""
+    settled: bool = False
+    """Whether it stays the root or the compound that it is, unless the user edits it or asks for a revision."""
+    earlier_word: str | None = None
+    """How the version that is continued spells it."""
+
+    @property
+    def is_glossed(self) -> bool:
+        return not self.gloss.startswith(NO_GLOSS)
+
+    @property
+    def own_form(self) -> str | None:
+        return None if self.generated else self.form
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.status == PINNED or self.settled or self.own_form is not None or not self.is_glossed
 
     @property
     def stays_root(self) -> bool:
-        return self.parts is None and (self.status == PINNED or self.form is not None)
+        return self.parts is None and self.is_fixed
 
     @property
-    def pinned_parts(self) -> Pair | None:
+    def pinned_parts(self) -> Parts | None:
         return self.parts if self.status == PINNED else None
+
+    @property
+    def fixed_parts(self) -> Parts | None:
+        """The parts that a search must keep: pinned ones, and those of a word that is spelled."""
+        return self.parts if self.is_fixed else None
 
     @property
     def choice(self) -> str:
         return " + ".join(self.parts) if self.parts else "a root"
 
     def turned(self) -> "Idea":
-        """With the head on the other side. A pin stays as the user gave it."""
-        return replace(self, parts=(self.parts[1], self.parts[0])) if self.parts and not self.pinned_parts else self
+        """With the head on the other side. A fixed word stays as it is."""
+        return replace(self, parts=self.parts[::-1]) if self.parts and not self.is_fixed else self
+
+    def with_parts(self, parts: Parts | None) -> "Idea":
+        """A compound is spelled from its parts, so a generated form gives way to them."""
+        if parts and self.generated:
+            return replace(self, parts=parts, form=None, generated=False)
+        return self if parts == self.parts else replace(self, parts=parts)
+
+    def with_form_rejected(self) -> "Idea":
+        """Still a root, which is to get a generated form that it has not had."""
+        rejected = (*self.rejected_forms, self.form) if self.form else self.rejected_forms
+        return replace(self, form=None, generated=False, rejected_forms=rejected, settled=True)
 
     def with_ban(self, ban: str | None) -> "Idea":
         bans = dict.fromkeys(part for text in (self.banned, ban) if text for part in text.split(" | "))
@@ -50,12 +85,19 @@ class Idea:
 
     def updated(self, newer: "Idea") -> "Idea":
         """What `newer` says wins, and where it is silent this stands."""
-        plain = (item.name for item in fields(self) if item.name not in ("parts", "status", "banned", "other"))
-        said = {name: getattr(newer, name) for name in plain if getattr(newer, name) is not None}
-        if newer.status or newer.form:
-            said |= {"parts": newer.parts, "status": newer.status}
+        said = {name: value for name in ("means", "pos", "max_uses") if (value := getattr(newer, name)) is not None}
         other = {**self.other, **{key: newer.other[key] or self.other.get(key) for key in newer.other}}
-        return replace(self, **said, other=other).with_ban(newer.banned)
+        idea = replace(self, **said, other=other).with_ban(newer.banned)
+        if newer.status == COMPOUND and not newer.parts:
+            if not idea.parts:
+                idea = replace(idea, form=idea.own_form, generated=False, settled=False)
+            return replace(idea, status=COMPOUND)
+        is_news = newer.form not in (None, self.form, self.earlier_word)
+        if is_news:
+            idea = replace(idea, form=newer.form, generated=newer.generated)
+        if newer.status == PINNED or (newer.parts and not self.is_fixed) or (is_news and not self.pinned_parts):
+            idea = replace(idea.with_parts(newer.parts), status=newer.status, settled=newer.settled)
+        return idea
 
 
 @dataclass(frozen=True)
@@ -72,38 +114,3 @@ def overlay(lists: Iterable[Iterable[Idea]]) -> list[Idea]:
         for idea in ideas:
             merged[idea.gloss] = merged[idea.gloss].updated(idea) if idea.gloss in merged else idea
     return list(merged.values())
-
-
-def _folded(gloss: str) -> str:
-    return " ".join(fold_case(unicodedata.normalize("NFKC", gloss)).split())
-
-
-class Glosses:
-    """Finds the idea that a user means when they type its gloss, or two glosses with a plus between."""
-
-    def __init__(self, glosses: Iterable[str]) -> None:
-        self.exact = dict.fromkeys(glosses)
-        self.folded = defaultdict(list)
-        for gloss in self.exact:
-            self.folded[_folded(gloss)].append(gloss)
-
-    def find(self, typed: str) -> str | None:
-        typed = typed.strip()
-        matches = [typed] if typed in self.exact else self.folded.get(_folded(typed), [])
-        return matches[0] if len(matches) == 1 else None
-
-    def missing(self, typed: str) -> str:
-        return f"{typed.strip()!r} is not among the ideas.{did_you_mean(typed.strip(), self.exact)}"
-
-    def pair(self, typed: str) -> Pair | None:
-        for plus in re.finditer(r"\+", typed):  # a gloss may hold a plus itself
-            left, right = self.find(typed[: plus.start()]), self.find(typed[plus.end() :])
-            if left and right:
-                return left, right
-        return None
-
-    def pairs(self, typed: str) -> dict[str, Pair | None]:
-        """Each piece of `a + b | c + d`, with the pair that it names. Lines, semicolons and commas separate too."""
-        pieces = [typed] if self.pair(typed) else re.split(r" \| |\n", typed)
-        pieces = [part for piece in pieces for part in ([piece] if self.pair(piece) else re.split("[;|,]", piece))]
-        return {piece.strip(): self.pair(piece) for piece in pieces if piece.strip()}

@@ -1,55 +1,81 @@
 """What a finished search has to tell the user about their ideas."""
 
 from lexstore.errors import first_few, note, option
+from lexstore.vocabulary.choosing import Choice
 from lexstore.vocabulary.constraints import compound_bounds
 from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.idea import COMPOUND
 from lexstore.vocabulary.request import Request
+from lexstore.vocabulary.structure import first_meanings
 
 NAMED_IN_A_NOTE = 25
 
+Remarks = dict[str, dict[str, str]]
+"""For each note's text, what the sheet says beside each idea that it concerns. An empty text gives no note."""
 
-def remarks_on(request: Request, chosen: dict[str, dict[str, str]], unknown: list[str]) -> dict[str, dict[str, str]]:
-    """For each kind of thing to report, what there is to say about each idea that it concerns."""
-    forms = Forms(request.ideas, request.settings.joiner)
 
-    def with_others(groups: list[list[str]], shared: str) -> dict[str, str]:
-        return {one: f"{shared} as {first_few(g for g in group if g != one)}" for group in groups for one in group}
-
-    readings = {gloss: forms.other_reading(row["left_word"], row["right_word"]) for gloss, row in chosen.items()}
-    unmet = (idea.gloss for idea in request.ideas if idea.status == COMPOUND and idea.gloss not in chosen)
+def remarks_on(request: Request, choice: Choice, unknown: list[str]) -> Remarks:
+    settings, ideas = request.settings, [idea for idea in choice.ideas if idea.is_glossed]
+    forms = Forms(choice.ideas, settings.joiner)
+    pairs = (idea for idea in ideas if idea.parts and len(idea.parts) == 2 and not idea.form)
+    readings = {idea.gloss: forms.other_reading(*idea.parts or ()) for idea in pairs}
+    roots = {idea.gloss: idea for idea in ideas if not idea.parts}
+    unmet = [
+        gloss
+        for gloss, idea in roots.items()
+        if idea.status == COMPOUND or (settings.closed_roots and not idea.stays_root)
+    ]
+    suggested = (idea.gloss for idea in ideas if settings.closed_roots and not idea.pinned_parts)
+    poor = [gloss for gloss in suggested if choice.qualities.get(gloss, settings.threshold) < settings.threshold]
+    shared = {
+        one: f"the same form as {first_few(gloss for gloss in group if gloss != one)}"
+        for group in forms.shared()
+        for one in group
+    }
     return {
-        "Ideas that the store does not know, which stay roots (a `means` column can name the word to look up)": (
-            {gloss: "not in the store" for gloss in unknown if gloss not in chosen}
+        "ideas that the store does not know got no compound. A `means` column can name the word to look up": {
+            gloss: "not in the store" for gloss in unknown if gloss in roots
+        },
+        "": shared,
+        "compounds can be read in another way. Change a part, or give each a spelling of its own": {
+            gloss: f"can be read as {reading}" for gloss, reading in readings.items() if reading
+        },
+        "ideas are to be compounds, but no pair was found. Type their parts, or add roots": dict.fromkeys(
+            unmet, "no pair found"
         ),
-        "Roots that have the same form": with_others(forms.shared(), "the same form"),
-        "Pinned compounds whose form can be read in another way": (
-            {gloss: f"can be read as {reading}" for gloss, reading in readings.items() if reading}
+        "compounds are poor, though the best that the roots allow. Type better parts where you see them": dict.fromkeys(
+            poor, "poor"
         ),
-        "Ideas marked as compounds for which no pair was found": dict.fromkeys(unmet, "no pair found"),
     }
 
 
-def note_remarks(request: Request, has_candidates: bool, compounds: int, remarks: dict[str, dict[str, str]]) -> None:
-    notes = [
-        f"{what}, {len(ideas):,}: {first_few(ideas, NAMED_IN_A_NOTE)}." for what, ideas in remarks.items() if ideas
-    ]
-    if any(len(ideas) > NAMED_IN_A_NOTE for ideas in remarks.values()):
+def note_remarks(request: Request, has_candidates: bool, choice: Choice, remarks: Remarks) -> None:
+    noted = {what: ideas for what, ideas in remarks.items() if what and ideas}
+    notes = [f"{len(ideas):,} {what}: {first_few(ideas, NAMED_IN_A_NOTE)}." for what, ideas in noted.items()]
+    if any(len(ideas) > NAMED_IN_A_NOTE for ideas in noted.values()):
         notes[-1] += " The `remark` column of an export marks them all."
-    wanted, _ = compound_bounds(request.ideas, request.settings)
-    if compounds < wanted:
-        roots = len(request.ideas) - compounds
-        settings = request.settings
-        asked = (
-            option("compounds", settings.compounds or wanted)
-            if settings.roots is None
-            else option("roots", settings.roots)
-        )
-        notes.append(
-            f"{asked} could not be met: the search reached {compounds:,} compounds and {roots:,} roots. "
-            "More ideas that can serve as parts would help."
-        )
-    elif not has_candidates:
+    if unmet := _unmet_count(request, choice):
+        notes.append(unmet)
+    elif not has_candidates and not any(idea.parts for idea in choice.ideas):
         notes.append("No idea has two of the other ideas as candidate parts, so all are roots.")
     for message in notes:
         note(message)
+
+
+def _unmet_count(request: Request, choice: Choice) -> str | None:
+    settings = request.settings
+    least, most = compound_bounds(request.ideas, settings)
+    compounds = sum(idea.parts is not None for idea in choice.ideas)
+    if settings.closed_roots or (least <= compounds and (most is None or compounds <= most)):
+        return None
+    roots = sum(idea.is_glossed for idea in choice.ideas) - compounds - len(first_meanings(choice.ideas))
+    asked = (
+        option("compounds", settings.compounds or least) if settings.roots is None else option("roots", settings.roots)
+    )
+    if any(idea.settled and not idea.own_form for idea in request.ideas):
+        advice = f"Words that are spelled stay as they are, unless you give {option('revise', True)}."
+    elif settings.max_parts == 2:
+        advice = f"More ideas that can serve as parts would help, and so would {option('max_parts', 3)}."
+    else:
+        advice = "More ideas that can serve as parts would help."
+    return f"{asked} could not be met: the search reached {compounds:,} compounds and {roots:,} roots. {advice}"

@@ -1,7 +1,7 @@
 """Works out what a search is asked to do, from what the user gives and the version that it continues."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,12 @@ from typing import Any
 import polars as pl
 
 from lexstore.errors import LexstoreError, note, option, require_one_of
+from lexstore.language.word_lists import Language
 from lexstore.sources.manifest import read_toml
 from lexstore.vocabulary import pins
 from lexstore.vocabulary.constraints import compound_bounds
-from lexstore.vocabulary.idea import Idea, IdeaList, Pair, overlay
+from lexstore.vocabulary.gloss_index import Glosses
+from lexstore.vocabulary.idea import Idea, IdeaList, Parts, overlay
 from lexstore.vocabulary.settings import Settings
 from lexstore.vocabulary.version import Version
 
@@ -32,6 +34,8 @@ class SearchOptions:
     pin: Sequence[str]
     ban: Sequence[str]
     reset: Sequence[str]
+    revise: bool
+    new_form: Sequence[str]
     pool: Any
     settings_file: str | PathLike[str] | None
     settings: Mapping[str, Any]
@@ -50,8 +54,8 @@ class Request:
     """The query or the file that `own_pool` came from."""
 
     @property
-    def banned_everywhere(self) -> list[Pair]:
-        return [(left, right) for gloss, left, right in self.bans if gloss is None]
+    def banned_everywhere(self) -> list[Parts]:
+        return [parts for gloss, parts in self.bans if gloss is None]
 
 
 def inherited_settings(parent: Version | None, options: SearchOptions) -> dict[str, Any]:
@@ -76,17 +80,35 @@ def layered_settings(
 
 
 def requested_ideas(
-    lists: Sequence[IdeaList], options: SearchOptions, settings: Settings, inherited: Mapping[str, Any], turn: bool
+    lists: Sequence[IdeaList],
+    options: SearchOptions,
+    settings: Settings,
+    inherited: Mapping[str, Any],
+    turn: bool,
+    language: Language,
 ) -> tuple[list[Idea], list[pins.Ban]]:
     """The lists as one, with the pins and bans applied and checked. `turn` says that the head has changed sides."""
-    ideas, everywhere = pins.with_requests(overlay(found.ideas for found in lists), options.pin, options.ban)
+    ideas = overlay(found.ideas for found in lists)
     if not ideas:
         raise LexstoreError(f"The store has no words to take as ideas. Give some with {option('ideas')}.")
+    if options.revise:
+        ideas = [replace(idea, settled=False) for idea in ideas]
+    glosses = Glosses((idea.gloss for idea in ideas if idea.is_glossed), language)
+    ideas, everywhere = pins.with_requests(ideas, glosses, options.pin, options.ban)
+    ideas = pins.with_forms_rejected(ideas, glosses, options.new_form)
     if turn:
-        ideas = [idea.turned() for idea in ideas]
+        ideas = _turned(ideas)
     renamed = {old: new for found in lists for old, new in found.renamed.items()}
-    earlier = [(renamed.get(left, left), renamed.get(right, right)) for left, right in inherited.get("banned", [])]
-    bans = pins.all_bans(ideas, list(dict.fromkeys([*earlier, *everywhere])))
-    ideas = pins.checked(ideas, bans, settings.max_uses, settings.joiner)
+    earlier = [tuple(renamed.get(part, part) for part in parts) for parts in inherited.get("banned", [])]
+    bans = pins.all_bans(ideas, glosses, list(dict.fromkeys([*earlier, *everywhere])))
+    ideas = pins.checked(ideas, glosses, bans, settings.max_uses)
+    if settings.closed_roots and sum(idea.stays_root and idea.is_glossed for idea in ideas) < 2:
+        raise LexstoreError(f"{option('closed_roots', True)} needs roots: give each a form, or the status `root`.")
     compound_bounds(ideas, settings)  # This refuses too many pins now, and not after the scoring.
     return ideas, bans
+
+
+def _turned(ideas: Sequence[Idea]) -> list[Idea]:
+    if spelled := sum(idea.settled and not idea.pinned_parts and not idea.form for idea in ideas if idea.parts):
+        note(f"{spelled:,} spelled compounds keep their order. To turn them too, give {option('revise', True)}.")
+    return [idea.turned() for idea in ideas]

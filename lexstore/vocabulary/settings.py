@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from lexstore.choices import Head, Objective
-from lexstore.errors import LexstoreError
+from lexstore.errors import LexstoreError, option
 from lexstore.shipped import check
 
-ALTERNATIVES = (("compounds", "roots"), ("iterations", "seconds"))
+ALTERNATIVES = (("compounds", "roots", "closed_roots"), ("iterations", "seconds"))
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class ScorerSettings:
     head: Head = "right"
     weights: Mapping[str, float] = field(default_factory=dict)
     relations: Mapping[str, Any] = field(default_factory=dict)
+    closed_roots: bool = False
+    max_parts: int = 2
 
 
 @dataclass(frozen=True)
@@ -37,24 +39,43 @@ class Settings(ScorerSettings):
     seconds: float | None = None
     seed: int = 0
 
+    @property
+    def effective_reuse_penalty(self) -> float:
+        """Closed roots are there to be used, however often."""
+        return 0.0 if self.closed_roots else self.reuse_penalty
+
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Settings":
         _require_finite(given)
         check(given, "search-settings", "The search settings")
-        for one, other in ALTERNATIVES:
-            if one in given and other in given:
-                raise LexstoreError(f"Give {one} or {other}, not both.")
+        for group in ALTERNATIVES:
+            if len(both := [option(key) for key in group if given.get(key, False) is not False]) > 1:
+                raise LexstoreError(f"Give {both[0]} or {both[1]}, not both.")
         return cls(**given)
 
     @classmethod
     def layered(cls, *layers: Mapping[str, Any]) -> "Settings":
-        """Each layer's settings replace the earlier layers', and so do their alternatives. None says nothing."""
+        """Each layer's settings replace the earlier layers' and their alternatives, and its tables add to theirs."""
         merged: dict[str, Any] = {}
         for layer in layers:
-            said = {key: value for key, value in layer.items() if value is not None}
-            replaced = {key for group in ALTERNATIVES if said.keys() & group for key in group}
-            merged = {key: value for key, value in merged.items() if key not in replaced} | said
+            said = {key: _plain(value) for key, value in layer.items() if value is not None}
+            chosen = {key for key, value in said.items() if value is not False}
+            replaced = {key for group in ALTERNATIVES if not chosen.isdisjoint(group) for key in group}
+            merged = _merged({key: value for key, value in merged.items() if key not in replaced}, said)
         return cls.checked(merged)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers as Python's, which a schema accepts and JSON can hold."""
+    if isinstance(value, Mapping):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _merged(earlier: Any, later: Any) -> Any:
+    if isinstance(earlier, Mapping) and isinstance(later, Mapping):
+        return {**earlier, **{key: _merged(earlier.get(key), value) for key, value in later.items()}}
+    return later
 
 
 def settings_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -67,5 +88,5 @@ def _require_finite(given: Mapping[str, Any], place: str = "") -> None:
     for key, value in given.items():
         if isinstance(value, Mapping):
             _require_finite(value, f"{place}{key}.")
-        elif isinstance(value, float | np.floating) and not np.isfinite(value):
+        elif isinstance(value, float) and not np.isfinite(value):
             raise LexstoreError(f"The search settings: in {place}{key}, {value} is not a finite number.")

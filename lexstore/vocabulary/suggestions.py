@@ -5,7 +5,8 @@ import polars as pl
 from lexstore.errors import LexstoreError
 from lexstore.language.glosses import read_gloss
 from lexstore.language.word_lists import Language
-from lexstore.vocabulary.idea import Glosses, Idea
+from lexstore.vocabulary.gloss_index import Glosses
+from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.pins import all_bans
 
 NEW_ROOTS = 5
@@ -33,11 +34,12 @@ def best_new_roots(wider: pl.DataFrame, spare: list[str], pairs: pl.DataFrame) -
     return rows.filter(pl.col("new_root").is_first_distinct()).head(NEW_ROOTS)
 
 
-def pair_remark(idea: Idea, ideas: list[Idea], banned_everywhere: list[tuple[str, str]]) -> pl.Expr:
+def pair_remark(idea: Idea, ideas: list[Idea], banned_everywhere: list[tuple[str, ...]]) -> pl.Expr:
     """What the vocabulary as it stands says for or against a pair."""
     users = {frozenset(other.parts): other.gloss for other in ideas if other.parts}
     compounds = {other.gloss for other in ideas if other.parts}
-    bans = {frozenset(pair) for gloss, *pair in all_bans(ideas, banned_everywhere) if gloss in (None, idea.gloss)}
+    banned = all_bans(ideas, Glosses(other.gloss for other in ideas), banned_everywhere)
+    bans = {frozenset(parts) for gloss, parts in banned if gloss in (None, idea.gloss)}
 
     def remark(row: dict[str, str]) -> str | None:
         pair = frozenset(row.values())

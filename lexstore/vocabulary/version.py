@@ -1,30 +1,50 @@
 """A saved version of a vocabulary."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from lexstore.vocabulary.idea import SUGGESTED, Idea
+from lexstore.vocabulary.idea import NO_GLOSS, SUGGESTED, Idea
+
+USER, GENERATED, FROM_PARTS = "user", "generated", "parts"
+"""Where a saved form comes from."""
 
 
 @dataclass(frozen=True)
 class Version:
     about: dict[str, Any]
     """Its row of `vocabulary_versions`, with the settings as a dict."""
-    rows: list[dict[str, Any]]
-    """Its rows of `vocabularies`."""
+    all_rows: list[dict[str, Any]]
+    """Its rows of `vocabularies`, in the user's order."""
+
+    @cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        """Those that have a gloss."""
+        return [row for row in self.all_rows if row["idea"] is not None]
 
     def ideas(self) -> list[Idea]:
-        return [
-            Idea(
-                row["idea"],
-                row["means"],
-                row["pos"],
-                None if row["left_word"] else row["form"],
-                (row["left_word"], row["right_word"]) if row["left_word"] else None,
-                row["status"] or SUGGESTED,
-                row["banned"],
-                row["max_uses"],
-                row["other"],
-            )
-            for row in self.rows
-        ]
+        return [saved_idea(row) for row in self.all_rows]
+
+
+def stand_in_gloss(form: str | None, other: Mapping[str, str | None]) -> str:
+    """A row without a gloss is known by what it does have."""
+    return NO_GLOSS + "; ".join(filter(None, [form, *sorted(filter(None, other.values()))]))
+
+
+def saved_idea(row: Mapping[str, Any]) -> Idea:
+    return Idea(
+        row["idea"] or stand_in_gloss(row["form"], row["other"]),
+        row["means"],
+        row["pos"],
+        None if row["form_origin"] == FROM_PARTS else row["form"],
+        tuple(row["parts"]) if row["parts"] else None,
+        row["status"] or SUGGESTED,
+        row["banned"],
+        row["max_uses"],
+        row["other"],
+        generated=row["form_origin"] == GENERATED,
+        rejected_forms=tuple(row["rejected_forms"] or ()),
+        settled=row["settled"],
+        earlier_word=row["form"],
+    )

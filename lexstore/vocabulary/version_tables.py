@@ -1,46 +1,72 @@
 """Lays out a finished search as rows of `vocabularies` and `vocabulary_versions`."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 
 import polars as pl
 
-from lexstore.search.problem import Outcome
-from lexstore.vocabulary.constraints import WORDS
-from lexstore.vocabulary.forms import Forms
-from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED
+from lexstore.vocabulary.choosing import Choice
+from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED, Idea
+from lexstore.vocabulary.remarks import Remarks
 from lexstore.vocabulary.request import Request
+from lexstore.vocabulary.structure import compounds_in_order, roots_of
+from lexstore.vocabulary.version import FROM_PARTS, GENERATED, USER
+
+TEXT = ("idea", "left_word", "right_word", "form", "form_origin", "pos", "means", "status", "banned", "remark")
+SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys(TEXT, pl.String()),
+        **dict.fromkeys(["parts", "roots", "rejected_forms"], pl.List(pl.String)),
+        "quality": pl.Float64(),
+        "max_uses": pl.Int32(),
+        "position": pl.Int32(),
+        "settled": pl.Boolean(),
+        "other": pl.Map(pl.String, pl.String),
+    }
+)
 
 
-def vocabulary_rows(
-    request: Request, chosen: dict[str, dict[str, str]], remarks: dict[str, dict[str, str]]
-) -> pl.DataFrame:
-    forms = Forms(request.ideas, request.settings.joiner)
-    rows = []
-    for position, idea in enumerate(request.ideas, 1):
-        pair = chosen.get(idea.gloss, {})
-        rows.append(
-            {
-                **pair,
-                "idea": idea.gloss,
-                "form": forms.spelled(pair["left_word"], pair["right_word"]) if pair else idea.form,
-                "pos": idea.pos,
-                "means": idea.means,
-                "status": idea.status if idea.status in (PINNED, COMPOUND) else SUGGESTED,
-                "banned": idea.banned,
-                "remark": "; ".join(said[idea.gloss] for said in remarks.values() if idea.gloss in said) or None,
-                "max_uses": idea.max_uses,
-                "position": position,
-                "other": dict(idea.other),
-            }
-        )
-    text = dict.fromkeys([*WORDS, "form", "pos", "means", "status", "banned", "remark"], pl.String())
-    numbers = {"quality": pl.Float64(), "max_uses": pl.Int32(), "position": pl.Int32()}
-    return pl.DataFrame(rows, pl.Schema({**text, **numbers, "other": pl.Map(pl.String, pl.String)}))
+def spellings(ideas: Sequence[Idea], joiner: str) -> dict[str, str]:
+    """The word of each idea that has a form, or whose parts all have words."""
+    words = {idea.gloss: idea.form for idea in ideas if idea.form}
+    for idea in compounds_in_order(ideas):
+        if idea.parts and not idea.form and all(part in words for part in idea.parts):
+            words[idea.gloss] = joiner.join(words[part] for part in idea.parts)
+    return words
 
 
-def version_row(request: Request, outcome: Outcome, created_at: datetime) -> pl.DataFrame:
+def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.DataFrame:
+    words, roots = spellings(choice.ideas, request.settings.joiner), roots_of(choice.ideas)
+    rows = [
+        {
+            "idea": idea.gloss if idea.is_glossed else None,
+            "left_word": idea.parts and idea.parts[0],
+            "right_word": idea.parts and idea.parts[-1],
+            "parts": idea.parts and list(idea.parts),
+            "roots": idea.parts and list(roots[idea.gloss]),
+            "quality": choice.qualities.get(idea.gloss),
+            "form": (word := words.get(idea.gloss)),
+            "form_origin": word and (GENERATED if idea.generated else USER if idea.form else FROM_PARTS),
+            "rejected_forms": list(idea.rejected_forms) or None,
+            "settled": idea.settled or word is not None,
+            "pos": idea.pos,
+            "means": idea.means,
+            "status": idea.status if idea.status in (PINNED, COMPOUND) else SUGGESTED,
+            "banned": idea.banned,
+            "remark": "; ".join(said[idea.gloss] for said in remarks.values() if idea.gloss in said) or None,
+            "max_uses": idea.max_uses,
+            "position": position,
+            "other": dict(idea.other),
+        }
+        for position, idea in enumerate(choice.ideas, 1)
+    ]
+    return pl.DataFrame(rows, SCHEMA)
+
+
+def version_row(request: Request, choice: Choice, created_at: datetime) -> pl.DataFrame:
+    outcome = choice.outcome
     settings = asdict(request.settings) | {
         "pool": request.pool_origin,
         "banned": request.banned_everywhere,
@@ -54,8 +80,8 @@ def version_row(request: Request, outcome: Outcome, created_at: datetime) -> pl.
         "created_at": created_at,
         "settings": json.dumps(settings, ensure_ascii=False),
         "score": outcome.score,
-        "ideas": len(request.ideas),
-        "compounds": len(outcome.rows),
+        "ideas": sum(idea.is_glossed for idea in choice.ideas),
+        "compounds": sum(idea.parts is not None for idea in choice.ideas),
         "trace": [{"seconds": seconds, "score": score} for seconds, _, score in outcome.trace],
     }
     trace = pl.List(pl.Struct({"seconds": pl.Float64, "score": pl.Float64}))

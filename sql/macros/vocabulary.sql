@@ -9,7 +9,9 @@ SELECT
     _row.pos AS pos,
     _row.status AS status,
     _row.name AS name,
-    _row.version AS version
+    _row.version AS version,
+    _row.parts AS parts,
+    _row.roots AS roots
 FROM (
     SELECT _row
     FROM (SELECT name AS _wanted_name, version::INTEGER AS _wanted_version)

@@ -1,4 +1,5 @@
 -- vocabulary_diff(name, old, new): the ideas that differ between two versions, with the kind of change.
+-- Changes of structure or meaning come first, and forms that were only given come last.
 CREATE OR REPLACE MACRO vocabulary_diff(name, old, new) AS TABLE
 SELECT
     _idea AS idea,
@@ -7,7 +8,8 @@ SELECT
         WHEN _after IS NULL THEN 'removed'
         WHEN _before.left_word IS NULL AND _after.left_word IS NOT NULL THEN 'now a compound'
         WHEN _before.left_word IS NOT NULL AND _after.left_word IS NULL THEN 'now a root'
-        WHEN _before.left_word <> _after.left_word OR _before.right_word <> _after.right_word THEN 'other parts'
+        WHEN _before.parts <> _after.parts THEN 'other parts'
+        WHEN _before.means IS DISTINCT FROM _after.means THEN 'other meaning'
         ELSE 'other form'
     END AS change,
     _before.left_word AS old_left_word,
@@ -15,7 +17,9 @@ SELECT
     _after.left_word AS new_left_word,
     _after.right_word AS new_right_word,
     _before.form AS old_form,
-    _after.form AS new_form
+    _after.form AS new_form,
+    _before.parts AS old_parts,
+    _after.parts AS new_parts
 FROM (
     SELECT
         _idea,
@@ -27,10 +31,13 @@ FROM (
             v.name AS _name,
             v.version AS _version,
             v.idea AS _idea,
-            {'left_word': v.left_word, 'right_word': v.right_word, 'form': v.form} AS _entry
+            {
+                'left_word': v.left_word, 'right_word': v.right_word, 'parts': v.parts, 'form': v.form, 'means': v.means
+            } AS _entry
         FROM vocabularies AS v
+        WHERE v.idea IS NOT NULL
     ) ON _name = _wanted_name
     GROUP BY _idea
 )
 WHERE _before IS DISTINCT FROM _after
-ORDER BY _idea;
+ORDER BY list_position(['removed', 'added', 'other form'], change) NULLS FIRST, old_form IS NULL, _idea;
