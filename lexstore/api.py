@@ -411,10 +411,12 @@ class Store:
         *,
         where: str | None = None,
         fit: Fit | None = None,
+        formula: str | None = None,
+        response: str | None = None,
         variants: Sequence[str] = ("proximities",),
         covariates: Sequence[str] = (),
-        max_error_rate: float = 0.3,
-        transform: Transform = "inverse",
+        max_error_rate: float | None = None,
+        transform: Transform | None = None,
         save: bool = True,
         progress: Progress = silent,
     ) -> Latency:
@@ -425,18 +427,22 @@ class Store:
             models: By default the stored ones but `additive`.
             where: A SQL condition on the compounds to regress.
             fit: One fit of the measures; by default both.
+            formula: A regression of your own, in mgcv's notation, such as `s(frequency) + s(left_word, bs="re")`.
+            response: What is regressed: `rt`, which is the default, `accuracy`, `error_rate` or any measure of words.
             variants: The measures that each regression adds: `proximities`, a norm, a sum such as `A+B`, or `all`.
-            covariates: Measures of `norms` to add to every regression, each as `name` or `log(name)`.
-            max_error_rate: Leave out words with a larger share of errors.
-            transform: Of the reaction times. `inverse` is -1000 / rt.
+            covariates: Measures of `word_measures` or `norms` to add to every regression, as `name` or `log(name)`.
+            max_error_rate: Leave out words with a larger share of errors. By default 0.3 for `rt`, and else none.
+            transform: Of the response. By default `rt` has `inverse`, which is -1000 / rt, and any other none.
             save: Keep the run in the store.
             progress: Called with the stage, the fraction done and a detail.
         """
-        from lexstore.models.fits import FITS
-        from lexstore.verbs.latency import LatencySettings, latency
+        from lexstore.analysis.latency_settings import FITS_IN_ORDER, LatencySettings
+        from lexstore.verbs.latency import latency
 
-        fits = list(FITS) if fit is None else [fit]
-        settings = LatencySettings(dataset, models, fits, variants, covariates, where, max_error_rate, transform)
+        fits = list(FITS_IN_ORDER) if fit is None else [fit]
+        settings = LatencySettings(
+            dataset, models, fits, variants, covariates, where, max_error_rate, transform, response, formula
+        )
         return latency(self.path, settings, save, progress)
 
     def evaluate(

@@ -34,25 +34,34 @@ class Latency:
     results: pl.DataFrame
     """One row a regression: `model`, `fit`, `variant`, `n`, `aic`, `delta_aic`, `edf`, `r_squared`, `formula`."""
     terms: pl.DataFrame
-    """Each term's importance."""
+    """Each term's importance, and its `estimate` where it is linear or random."""
     effects: pl.DataFrame
     """Partial effects on a grid."""
     items: pl.DataFrame
     """What was regressed: one row a word under one model and fit."""
     run: int | None
     """Its number in `latency_runs`, if it was saved."""
+    attrition: pl.DataFrame
+    """One row a `step`: the words `lost` there and `left` after it, with `examples`. The first is the start."""
+    norm_columns: pl.DataFrame
+    """The `dataset` and `measure` behind each `column` of the items that comes from `norms`."""
 
     def __repr__(self) -> str:
-        return f"Latency(run={self.run}) with results, terms, effects and items. Its results:\n{self.results}"
+        heading = f"Latency(run={self.run}) with results, terms, effects, items and attrition. Its results:"
+        return "\n".join([heading, str(self.results), *attrition_lines(self.attrition)])
 
-    def export(self, folder: str | PathLike[str]) -> None:
-        """Write the items, and an R script that fits the same models with mgcv."""
-        from lexstore.report.r_script import ITEMS, SCRIPT, latency_script
+    def export(self, folder: str | PathLike[str]) -> list[Path]:
+        """Write the items, and an R script that fits the same models with mgcv. Gives the files."""
+        from lexstore.report.r_script import SCRIPT, latency_script
 
+        tables = {"items.csv": self.items, "norm_columns.csv": self.norm_columns}
+        texts = {name: as_csv(rows) for name, rows in tables.items() if rows.height}
+        texts[SCRIPT] = latency_script(self.results, self.items)
         target = Path(folder).expanduser()
         target.mkdir(parents=True, exist_ok=True)
-        write_with_backup(target / ITEMS, as_csv(self.items).encode())
-        write_with_backup(target / SCRIPT, latency_script(self.results).encode())
+        for name, text in texts.items():
+            write_with_backup(target / name, text.encode())
+        return [target / name for name in texts]
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,15 @@ def rows():
     left, right, group = random.integers(0, [[40], [30], [4]], (3, count))
     intercepts = 0.4 * random.normal(size=40)[left] + 0.2 * random.normal(size=30)[right]
     response = np.sin(3 * x) + x * y + z**2 + 0.2 * group + intercepts + random.normal(0, 0.3, count)
-    numbers = {"response": response, "x": x, "y": y, "z": z, "twice": 2 * x, "few": group, "row": np.arange(count)}
-    levels = {"left": left, "right": right, "group": group}
+    numbers = {
+        "response": response,
+        "x": x,
+        "y": y,
+        "z": z,
+        "twice": 2 * x,
+        "few": group,
+    }
+    levels = {"left": left, "right": right, "group": group, "row": np.arange(count)}
     return pl.DataFrame(numbers | levels).with_columns(pl.format("L{}", name).alias(name) for name in levels)
 
 
@@ -67,6 +74,17 @@ def test_linear_terms_are_least_squares(rows):
     error = np.sqrt(np.linalg.inv(inputs.T @ inputs)[1, 1] * unexplained / 497)
     assert line["effect"].to_numpy() == pytest.approx(slopes[1] * distances)
     assert line["se"].to_numpy() == pytest.approx(error * np.abs(distances))
+
+
+def test_a_balanced_design_gives_the_estimates_of_an_analysis_of_variance():
+    """The groups' means are 2, 5 and 11. The mean square is 2 within groups, and 42 between them."""
+    rows = pl.DataFrame({"response": [1.0, 3, 4, 6, 10, 12], "group": list("aabbcc")})
+    levels = fitted(rows, "group").importances().drop_nulls("variable").select("variable", "estimate", "se")
+    assert levels.rows() == [
+        (name, pytest.approx(gap), pytest.approx(2**0.5)) for name, gap in [("b - a", 3), ("c - a", 9)]
+    ]
+    spread = fitted(rows, 's(group, bs = "re")').importances()["estimate"].item()
+    assert spread == pytest.approx(((42 - 2) / 2) ** 0.5, rel=0.01)
 
 
 @pytest.mark.parametrize("scale", [1e-8, 1e9])
@@ -123,6 +141,7 @@ def test_a_name_may_be_quoted_or_stand_in_a_function():
         ("te(x)", "two different columns"),
         ("s(x", "brackets"),
         ("s(group)", "not a number"),
+        ('s(few, bs = "re")', "Write s(factor(few)"),
         ('s(row, bs = "re")', "a level of its own"),
     ],
 )

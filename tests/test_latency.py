@@ -105,13 +105,23 @@ def test_the_tables_fit_a_terminal(cli, store, rows):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--where", "length = 9"], "No compound has a latency"),
+        (["--where", "length = 9"], "400  not chosen by --where"),
         (["--where", "frequency < 50"], "Too few compounds"),
         (["--where", "nonsense"], "nonsense"),
         (["--dataset", "elp"], "no data set 'elp'"),
         (["--covariates", "stroke"], "Did you mean 'strokes'"),
         (["--variants", "norm"], "no variant"),
         (["--max-error-rate", 30], "from 0 to 1"),
+        (["--formula", "s(frequency) + s(stroke)"], "The term s(stroke) cannot be fitted. There is no column"),
+        (["--formula", "s(length)"], "The term s(length) cannot be fitted: length does not vary"),
+        (["--formula", "s(log(error_rate))"], "log(error_rate) is undefined for 80 words"),
+        (["--formula", "sqrt(pos)"], "pos is not a number"),
+        (["--formula", "s(strokes) + mean(strokes)"], "The term mean(strokes) cannot be read"),
+        (["--formula", "exp(rt) ~ strokes"], "The response exp(rt) cannot be read"),
+        (["--formula", "rt ~ strokes", "--response", "accuracy"], "--response says otherwise"),
+        (["--formula", "strokes", "--variants", "all"], "not both"),
+        (["--response", "pos"], "not a number"),
+        (["--response", "cosine"], "a model's measure"),
     ],
 )
 def test_refusals_name_the_cause(cli, store, arguments, cause):
@@ -132,6 +142,91 @@ def test_a_variable_that_does_not_vary_is_left_out_with_a_note(cli, store):
     assert all(np.isfinite(row["aic"]) and "strokes" not in row["formula"] for row in ran.rows)
 
 
+def test_leave_one_out_leads_and_the_other_fit_says_what_it_is(cli, store):
+    printed = cli("latency", "--models", "cam").out
+    assert 0 < printed.index("each predicted without itself") < printed.index("in sample: each helped to predict")
+
+
+def test_length_is_in_every_model_where_it_varies(tmp_path, store):
+    assert not store.latency(models=["cam"]).results["formula"].str.contains("length").any()
+    frames, random = invented(200), np.random.default_rng(0)
+    longer = {word: word + "x" * (place % 5) for place, word in enumerate(frames["lexicon"]["word"])}
+    frames = {section: rows.with_columns(pl.col("word").replace(longer)) for section, rows in frames.items()}
+    latencies = frames["lexicon"].select("word", rt=30 * pl.col("word").str.len_chars() + random.normal(600, 10, 200))
+    result = store_of(tmp_path, frames | {"latencies": latencies}, "longer.duckdb").latency(models=["cam"])
+    assert (result.terms.filter(term="s(length)")["importance"] > 300).to_list() == [True] * 4
+
+
+def test_every_word_of_the_data_set_is_accounted_for(cli, store):
+    store.sql("INSERT INTO latencies SELECT DISTINCT dataset, 'qq', 500, 0 FROM latencies", write=True)
+    store.sql("DELETE FROM norms WHERE word = (SELECT min(word) FROM latencies WHERE error_rate = 0.1)", write=True)
+    options = "latency", "--models", "cam", "--where", "error_rate > 0", "--covariates", "strokes"
+    steps = cli(*options, "--show", "attrition", "--format", "json").rows
+    assert [(step["step"], step["lost"], step["left"]) for step in steps[1:]] == [
+        ("not in the lexicon", 1, 400),
+        ("not chosen by --where", 80, 320),
+        ("an error rate above 0.3", 80, 240),
+        ("no value for strokes", 1, 239),
+    ]
+    assert "239 are analysed" in (told := cli(*options).err) and "1  not in the lexicon (qq)" in told
+
+
+def test_the_default_formula_written_out_gives_the_default_result(store):
+    default = store.latency(models=["cam"], fit="in_sample", covariates=["left_similarity", "pos"]).results
+    assert 's(left_similarity, bs = "cr", k = 10) + pos' in default["formula"][0]
+    own = store.latency(models=["cam"], fit="in_sample", formula=default["formula"][1]).results
+    assert own["aic"].to_list() == pytest.approx(default["aic"].to_list())
+    assert store.sql("SELECT variants, formula FROM latency_runs WHERE run = 2").row(0) == (
+        ["formula"],
+        own["formula"][1],
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"formula": "rt ~ log(frequency)"}, "rt"),
+        ({"formula": "log(rt) ~ log(frequency)"}, "ln(rt)"),
+        ({"formula": "I(-1000 / rt) ~ log(frequency)"}, "-1000 / rt"),
+        ({"formula": "log(frequency)"}, "-1000 / rt"),
+        ({"formula": "log(frequency)", "response": "accuracy"}, "1 - error_rate"),
+        ({"formula": "strokes ~ log(frequency)"}, "value"),
+    ],
+)
+def test_a_straight_line_through_any_response_is_sqls(store, options, expected):
+    result = store.latency(**options)
+    limit = 0.3 if "rt" in expected else 1
+    slope, words = store.sql(
+        f"SELECT regr_slope({expected}, ln(frequency)), count(*) FROM compounds JOIN latencies USING (word) "
+        f"JOIN norms USING (word) WHERE measure = 'strokes' AND error_rate <= {limit}"
+    ).row(0)
+    assert result.results.select("model", "n").rows() == [("baseline", words)]
+    assert result.terms["estimate"].item() == pytest.approx(slope)
+
+
+def test_a_rating_is_regressed_without_latencies_and_any_run_is_reported(store, tmp_path):
+    store.sql("DELETE FROM latencies", write=True)
+    assert store.latency(models=["cam"], formula="strokes ~ cosine + pos").results["n"].to_list() == [400] * 4
+    store.latency(formula='strokes ~ s(left_word, bs = "re")')
+    page = store.report(tmp_path / "report.html")[0].read_text("utf-8")
+    assert "strokes ~ cosine + pos" in page and "strokes ~ s(left_word" in page
+
+
+@needs_r
+def test_the_script_repeats_a_formula_from_items_with_every_measure(store, tmp_path):
+    formula = (
+        f"log(rt) ~ s(frequency) + te(cosine, left_similarity) + log(predicted_norm) + factor(`{AWKWARD}`) + pos"
+        ' + s(left_word, bs="re") + s(right_word, bs="re")'
+    )
+    result = store.latency(models=["cam"], fit="leave_one_out", formula=formula)
+    items, norm_columns, script = result.export(tmp_path / "study")
+    assert in_r(script.parent)["mgcv_aic"].to_list() == pytest.approx(result.results["aic"].to_list(), abs=0.1)
+    assert "stop(" not in script.read_text("utf-8")
+    assert dict(pl.read_csv(norm_columns).select("measure", "column").rows())[AWKWARD] == "stop_x"
+    measures = store.sql("FROM compounds JOIN word_measures USING (word) JOIN measures USING (word) LIMIT 0").columns
+    assert {name for name in measures if not name.endswith("_1")} | {"strokes"} <= set(pl.read_csv(items).columns)
+
+
 @needs_r
 def test_mgcv_agrees_whatever_the_covariates_are_called(store, tmp_path):
     result = store.latency(models=["cam"], fit="in_sample", covariates=["strokes", AWKWARD])
@@ -139,14 +234,14 @@ def test_mgcv_agrees_whatever_the_covariates_are_called(store, tmp_path):
     assert in_r(tmp_path / "for r")["mgcv_aic"].to_list() == pytest.approx(result.results["aic"].to_list(), abs=0.5)
 
 
-REFERENCE = [-8618.76, -8647.65, -8641.56, -8639.27, -8618.76, -8648.08, -8651.87, -8646.75]
+REFERENCE = [-8618.76, -8648.08, -8651.87, -8646.75, -8618.76, -8647.65, -8641.56, -8639.27]
 
 
 def test_the_aics_are_as_in_the_reference(cli, full_mandarin):
     rows = cli("latency", "--where", "length = 2", "--format", "json").rows
     assert [row["model"] for row in rows] == ["baseline", "caoss", "cam", "cam_centroid"] * 2
-    assert [(row["fit"], row["n"]) for row in rows] == [("in_sample", 6169)] * 4 + [("leave_one_out", 6169)] * 4
-    assert [row["aic"] for row in rows] == pytest.approx(REFERENCE, abs=0.5)
+    assert [(row["fit"], row["n"]) for row in rows] == [("leave_one_out", 6169)] * 4 + [("in_sample", 6169)] * 4
+    assert [row["aic"] for row in rows] == pytest.approx(REFERENCE, abs=0.1)
 
 
 @needs_r
@@ -154,6 +249,6 @@ def test_mgcv_agrees_on_the_study(cli, full_mandarin, tmp_path):
     options = "--where", "length = 2", "--models", "cam", "--fit", "leave_one_out"  # mgcv takes seconds a model
     assert cli("latency", *options, "--export", "study").code == 0
     found = in_r(tmp_path / "study")
-    assert found["mgcv_aic"].to_list() == pytest.approx([REFERENCE[0], REFERENCE[6]], abs=0.5)
+    assert found["mgcv_aic"].to_list() == pytest.approx([REFERENCE[0], REFERENCE[2]], abs=0.5)
     assert (found["mgcv_aic"] - found["lexstore_aic"]).abs().max() < 0.5
     assert (found["r_aic"] >= found["mgcv_aic"]).all()

@@ -36,6 +36,7 @@ class LatencyRows(StrEnum):
     TERMS = "terms"
     EFFECTS = "effects"
     ITEMS = "items"
+    ATTRITION = "attrition"
 
 
 @app.command()
@@ -144,6 +145,12 @@ def latency(
     models: Models = None,
     where: Annotated[str | None, typer.Option(metavar="SQL", help="Regress only these compounds.")] = None,
     fit: Annotated[Fit | None, typer.Option(help="One fit of the measures, not both.")] = None,
+    formula: Annotated[
+        str | None, typer.Option(metavar="TERMS", help="A regression of your own, in mgcv's notation.")
+    ] = None,
+    response: Annotated[
+        str | None, typer.Option(metavar="NAME", help="accuracy, error_rate or any measure of words, in place of rt.")
+    ] = None,
     variants: Annotated[
         str,
         typer.Option(
@@ -151,10 +158,14 @@ def latency(
         ),
     ] = "proximities",
     covariates: Annotated[
-        str, typer.Option(metavar="A,log(B)", help="Measures of norms to add to every model.", show_default=False)
+        str, typer.Option(metavar="A,log(B)", help="Measures of words to add to every model.", show_default=False)
     ] = "",
-    max_error_rate: Annotated[float, typer.Option(metavar="P", help="Leave out words with more errors.")] = 0.3,
-    transform: Annotated[Transform, typer.Option(help="inverse is -1000 / rt.")] = "inverse",
+    max_error_rate: Annotated[
+        float | None, typer.Option(metavar="P", help="Leave out words with more errors. For rt, 0.3 by default.")
+    ] = None,
+    transform: Annotated[
+        Transform | None, typer.Option(help="Of the response. For rt, inverse by default: -1000 / rt.")
+    ] = None,
     export: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write the items and an R script.")] = None,
     rows: Annotated[LatencyRows | None, typer.Option("--show", help="Print these rows alone.")] = None,
     save: Save = True,
@@ -165,7 +176,7 @@ def latency(
     """Test whether each model's measures predict lexical decision latencies."""
     if export and export.is_file():
         raise LexstoreError(f"{export} is a file. Name a folder for --export.")
-    from lexstore.cli.study_tables import show_latency, show_terms
+    from lexstore.cli.study_tables import say_attrition, show_latency, show_terms
 
     with progress_bar() as progress:
         result = lexstore.open(db).latency(
@@ -173,6 +184,8 @@ def latency(
             names(models),
             where=where,
             fit=fit,
+            formula=formula,
+            response=response,
             variants=names(variants) or (),
             covariates=names(covariates) or (),
             max_error_rate=max_error_rate,
@@ -186,8 +199,9 @@ def latency(
         show_terms(result.terms)
     else:
         show(getattr(result, rows or "results"), format, raw)
+    if rows != LatencyRows.ATTRITION:
+        say_attrition(result.attrition)
     if result.run:
         say(f"Saved as run {result.run} in latency_runs.")
     if export:
-        result.export(export)
-        say(f"Wrote items.csv and latency.R to {export}.")
+        say(f"Wrote {', '.join(file.name for file in result.export(export))} to {export}.")

@@ -5,6 +5,11 @@ import polars as pl
 from lexstore.cli.terminal import TABLE_ROWS, say, show
 from lexstore.formatting import attrition_lines, filled
 
+FIT_TITLES = {
+    "leave_one_out": "each predicted without itself",
+    "in_sample": "in sample: each helped to predict itself",
+}
+
 
 def _fixed(rows: pl.DataFrame, places: int = 3, **own_places: int) -> pl.DataFrame:
     """Numbers with their points in line, and no column that is empty."""
@@ -39,14 +44,17 @@ def show_evaluation(accuracy: pl.DataFrame, differences: pl.DataFrame, by: str |
 
 
 def show_latency(results: pl.DataFrame) -> None:
-    rows = results.drop("n", "formula", *["variant"] * (results["variant"].drop_nulls().n_unique() == 1))
-    show(_fixed(rows, 2, edf=1, r_squared=3), title=f"The latencies of {results['n'][0]:,} words. Lower AIC is better")
+    hidden = ["variant"] if results["variant"].drop_nulls().n_unique() <= 1 else []
+    for (fit,), rows in results.group_by("fit", maintain_order=True):
+        title = f"{rows['n'][0]:,} words, {FIT_TITLES[fit]}. Lower AIC is better"
+        show(_fixed(rows.drop("fit", "n", "formula", *hidden), 2, edf=1, r_squared=3), title=title)
 
 
 def show_terms(terms: pl.DataFrame) -> None:
     for labels, rows in terms.group_by("model", "fit", "variant", maintain_order=True):
         term = pl.coalesce("  " + pl.col("variable"), "term").alias("term")
-        show(_fixed(rows.select(term, "edf", "importance"), 1), title=", ".join(filter(None, labels)))
+        shown = _fixed(rows.select(term, "edf", "importance"), 1).hstack(filled(rows.select("estimate", "se")))
+        show(shown, title=", ".join(filter(None, labels)))
 
 
 def show_pairs(measured: pl.DataFrame) -> None:

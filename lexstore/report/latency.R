@@ -1,7 +1,7 @@
 # Fits the models of a `lexstore latency` run with mgcv. Run `Rscript latency.R`, or source it from its folder.
 #
-# items.csv has one row for each word under each model and fit. `response` is the transformed latency,
-# and frequency and family sizes are ln(1 + x).
+# items.csv has one row for each word under each model and fit. `response` is the response after its transform.
+# frequency, left_family and right_family are ln(1 + x) of raw_frequency, left_family_size and right_family_size.
 #
 # lexstore_aic  what lexstore found: n (ln(2 pi RSS / n) + 1) + 2 (edf + 1)
 # mgcv_aic      the same formula on mgcv's fit
@@ -12,7 +12,10 @@ suppressPackageStartupMessages(library(mgcv))
 # Rscript writes a space in the script's path as ~+~.
 script <- gsub("~+~", " ", sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)), fixed = TRUE)
 folder <- if (length(script) && sys.nframe() == 0) dirname(script) else "."
-items <- read.csv(file.path(folder, "items.csv"), encoding = "UTF-8", na.strings = "", colClasses = c(word = "character"))
+classes <- c(
+  # TEXT COLUMNS
+)
+items <- read.csv(file.path(folder, "items.csv"), encoding = "UTF-8", na.strings = "", colClasses = classes)
 
 # The fitted models by name, for summary() and plot(): gams[["cam leave_one_out proximities"]]
 gams <- list()
@@ -20,7 +23,14 @@ gams <- list()
 compare <- function(model, fit, variant, lexstore_aic, formula) {
   # The baseline uses no measure, so any one model's rows serve.
   rows <- items[items$fit == fit & items$model == (if (model == "baseline") items$model[1] else model), ]
-  fitted <- gam(formula, data = rows, method = "REML")
+  text <- intersect(all.vars(formula), names(classes))
+  rows[text] <- lapply(rows[text], factor)
+  # gam() takes hours over thousands of random intercepts. bam() maximises the same likelihood in minutes.
+  fitted <- if (sum(vapply(rows[text], nlevels, 0)) > 500) {
+    bam(formula, data = rows, method = "fREML", chunk.size = nrow(rows))
+  } else {
+    gam(formula, data = rows, method = "REML")
+  }
   gams[[paste(model, fit, variant)]] <<- fitted
   n <- nrow(rows)
   mgcv_aic <- n * (log(2 * pi * sum(residuals(fitted)^2) / n) + 1) + 2 * (sum(fitted$edf) + 1)

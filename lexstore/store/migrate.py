@@ -6,7 +6,7 @@ from lexstore.store.connection import Connection
 from lexstore.store.freshness import staleness
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
 from lexstore.store.replace import replacing
-from lexstore.store.schema import create_missing_tables, create_views_and_macros, statement
+from lexstore.store.schema import comment_tables, create_missing_tables, create_views_and_macros, statement
 from lexstore.store.word_measures import store_densities
 
 
@@ -22,6 +22,8 @@ def migrate_draft(draft: Connection) -> None:
         return
     draft.execute(statement("build/migrate_vocabularies"))
     create_missing_tables(draft, settings["width"])
+    draft.execute(statement("build/migrate_latency_runs"))
+    comment_tables(draft, settings["width"])
     create_views_and_macros(draft, settings["width"])
     if not staleness(draft):  # Otherwise the refresh that is due will store them.
         store_densities(draft)

@@ -76,6 +76,11 @@ def create_missing_tables(connection: Connection, width: int) -> None:
     _create(connection, [table for table in relations("tables", "inner") if table.name not in present], width)
 
 
+def comment_tables(connection: Connection, width: int) -> None:
+    """Gives the tables that exist today's comments, as after a migration has added columns."""
+    _create(connection, relations("tables", "inner"), width)
+
+
 def empty_tables(connection: Connection, names: Iterable[str], width: int) -> None:
     """Make the tables anew, since their vectors' width may have changed."""
     for name in names:

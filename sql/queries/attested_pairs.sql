@@ -11,7 +11,7 @@ found AS (
     SELECT left_word, right_word, word, place, word = spelling
     FROM spelled
     JOIN (SELECT word FROM entries UNION SELECT word FROM segmentations UNION SELECT word FROM embeddings)
-        ON lower(word) = lower(spelling)
+        ON same_but_for_case(spelling, word)
 )
 SELECT DISTINCT ON (left_word, right_word) left_word, right_word, word
 FROM found

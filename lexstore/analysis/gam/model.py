@@ -18,7 +18,7 @@ from lexstore.analysis.gam.design import (
 from lexstore.analysis.gam.elimination import DenseCoreError
 from lexstore.analysis.gam.intercepts import RandomIntercepts
 from lexstore.analysis.gam.reml import Reml
-from lexstore.analysis.gam.terms import CONSTANT, Term, sized
+from lexstore.analysis.gam.terms import CONSTANT, Term, remainder, sized
 from lexstore.errors import LexstoreError
 
 CURVE_POINTS, SURFACE_POINTS = 50, 20
@@ -27,6 +27,9 @@ MOST_COEFFICIENTS = 600
 CONVERGED = 0.02
 # The search starts with the intercepts' variance at a quarter of the residual's.
 FIRST_LOG_PENALTY = float(np.log(4))
+IMPORTANCES = pl.Schema(
+    {"term": str, "variable": str, "edf": float, "importance": float, "estimate": float, "se": float}
+)
 EFFECTS = pl.Schema(
     {"term": str, "x_name": str, "x": float, "y_name": str, "y": float, "effect": float, "se": float, "words": int}
 )
@@ -99,7 +102,8 @@ class Gam:
         # An aliased column comes back with a coefficient of zero, so that each term has all of its own.
         restore = np.eye(len(kept))[:, kept]
         self._coefficients = restore @ fit.coefficients
-        self._covariance = restore @ fit.covariance @ restore.T * unexplained / (words - self.edf)
+        self._variance = unexplained / (words - self.edf)
+        self._covariance = restore @ fit.covariance @ restore.T * self._variance
         ends = np.cumsum([1, *(block.columns.shape[1] for block in blocks)])
         self._places = dict(zip(self._blocks, map(slice, ends, ends[1:]), strict=False))
         self._edfs = {term: (restore @ fit.edfs)[place].sum() for term, place in self._places.items()}
@@ -107,17 +111,31 @@ class Gam:
         self._log_random: dict[Term, float] = dict(zip(random, fit.log_random, strict=True))
 
     def importances(self) -> pl.DataFrame:
-        """The AIC that is lost without each term, and without each variable of a surface."""
-        rows: list[tuple[str, str | None, float | None, float]] = []
+        """The AIC that is lost without each term, and without each variable of a surface, with the estimates."""
+        rows: list[dict[str, object]] = []
         for term in self.terms:
             others = [other for other in self.terms if other != term]
-            rows.append((term.label, None, self._edfs[term], self._loss_with(others)))
+            whole, *parts = self._estimates(term)
             if len(term.variables) == 2 and term.kind != "ti":
-                rows += [
-                    (term.label, variable, None, self._loss_with(with_remainders(others, term.without([variable]))))
-                    for variable in term.variables
-                ]
-        return pl.DataFrame(rows, {"term": str, "variable": str, "edf": float, "importance": float}, orient="row")
+                simpler = {name: [*others, *remainder(term, [name], others)] for name in term.variables}
+                parts = [{"variable": name, "importance": self._loss_with(terms)} for name, terms in simpler.items()]
+            whole |= {"edf": self._edfs[term], "importance": self._loss_with(others)}
+            rows += [row | {"term": term.label} for row in (whole, *parts)]
+        return pl.DataFrame(rows, IMPORTANCES)
+
+    def _estimates(self, term: Term) -> list[dict[str, object]]:
+        """For the whole term, and then for each level of a factor but the first."""
+        if term.is_random:
+            return [{"estimate": np.sqrt(self._variance / np.exp(self._log_random[term]))}]
+        if term.is_smooth:
+            return [{}]
+        own, values = self._places[term], self.rows[term.variables[0]]
+        pairs = zip(self._coefficients[own], np.sqrt(self._covariance.diagonal()[own]), strict=True)
+        rows: list[dict[str, object]] = [{"estimate": value, "se": error} if error else {} for value, error in pairs]
+        if values.dtype.is_numeric():
+            return rows
+        first, *levels = values.unique().sort()
+        return [{}, *(row | {"variable": f"{level} - {first}"} for level, row in zip(levels, rows, strict=True))]
 
     def _loss_with(self, terms: Sequence[Term]) -> float:
         return Gam(self.rows, terms, self).aic - self.aic
@@ -145,9 +163,3 @@ class Gam:
                 "words": np.histogramdd(values, cells)[0].ravel().astype(np.int64),
             }
         )
-
-
-def with_remainders(terms: Sequence[Term], remainders: Sequence[Term]) -> list[Term]:
-    """Adds each curve that is left of a surface, unless another smooth has its variable."""
-    smoothed = {name for term in terms if term.is_smooth and term.kind != "ti" for name in term.variables}
-    return [*terms, *(term for term in remainders if term.variables[0] not in smoothed)]

@@ -1,6 +1,6 @@
 """The terms of a formula, and what the data allows of them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -50,15 +50,24 @@ class Term:
         names = ", ".join(self.variables)
         return names if self.kind == "linear" else f"{self.kind}({names}{options})"
 
-    def without(self, dropped: Iterable[str]) -> list["Term"]:
-        """What is left without some variables: the term itself, a curve over its other variable, or nothing."""
-        kept = tuple(variable for variable in self.variables if variable not in dropped)
-        if kept == self.variables:
-            return [self]
-        return [Term("s", kept, self.basis)] if kept and self.kind != "ti" else []
-
     def refusal(self, cause: str) -> LexstoreError:
         return LexstoreError(f"The term {self.label} cannot be fitted: {cause}")
+
+
+def without_variables(terms: Sequence[Term], dropped: Collection[str]) -> list[Term]:
+    """The terms that have none of these variables, and the remainders of those that do."""
+    whole = [term for term in terms if not set(term.variables) & set(dropped)]
+    kept: list[Term] = []
+    for term in terms:
+        kept += [term] if term in whole else remainder(term, dropped, [*whole, *kept])
+    return kept
+
+
+def remainder(term: Term, dropped: Collection[str], others: Sequence[Term]) -> list[Term]:
+    """The curve that is left of a surface without one of its variables, unless one of the others has it."""
+    smoothed = {name for other in others if other.is_smooth and other.kind != "ti" for name in other.variables}
+    rest = tuple(name for name in term.variables if name not in dropped and name not in smoothed)
+    return [Term("s", rest, term.basis)] if rest and term.kind != "ti" else []
 
 
 def is_constant(values: pl.Series) -> bool:
@@ -70,6 +79,8 @@ def is_constant(values: pl.Series) -> bool:
 
 def sized(term: Term, rows: pl.DataFrame) -> list[Term]:
     """The term with mgcv's default k where it has none, or as much of that as its variables have values for."""
+    if term.is_random and rows[name := term.variables[0]].dtype.is_numeric():
+        raise term.refusal(f'mgcv would make a slope of the number {name}. Write s(factor({name}), bs = "re").')
     if not term.is_smooth:
         return [term]
     for variable in term.variables:

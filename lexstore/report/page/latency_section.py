@@ -29,8 +29,10 @@ from lexstore.report.page.figure_style import GREY, label, label_rows, ordered_m
 
 FITS = {"leave_one_out": "Leave one out", "in_sample": "In sample"}
 RESPONSES = {"inverse": "−1000 / RT", "log": "ln RT", "none": "RT (ms)"}
+TRANSFORMS = {"inverse": "−1000 / {}", "log": "ln {}", "none": "{}"}
 VARIABLES = {
     "frequency": "ln(1 + frequency)",
+    "length": "Length in characters",
     "left_family": "ln(1 + left family size)",
     "right_family": "ln(1 + right family size)",
     "cosine": "Cosine of prediction and gold",
@@ -50,8 +52,11 @@ def latency_section(contents: Contents) -> Section:
 def _blocks(saved: LatencyRun, data_digest: int) -> list[Block]:
     run = saved.run
     fits, variants = [fit for fit in FITS if fit in run["fits"]], run["variants"]
+    is_rt = run["response"] in ("rt", None)
+    response = RESPONSES[run["transform"]] if is_rt else TRANSFORMS[run["transform"]].format(label(run["response"]))
     facts = [f"Run {run['run']}", timestamp(run), plural(run["n"], "word")]
     facts += [f"where {run['condition']}"] if run["condition"] else []
+    facts += [run["formula"]] if run["formula"] else []
     models = saved.results.filter(pl.col("model") != "baseline")
     aics = [
         partial(_aics, models.filter(fit=fit, variant=variant), models["delta_aic"], f"{FITS[fit]}: {variant}")
@@ -59,17 +64,17 @@ def _blocks(saved: LatencyRun, data_digest: int) -> list[Block]:
         for fit in fits
     ]
     caption = (
-        "Bars to the left fit better than frequency and family sizes alone. In sample, a word helps predict itself."
+        "Bars to the left fit better than the same formula without the model. In sample, a word helps predict itself."
     )
     blocks: list[Block] = [
-        Heading(run["dataset"], " · ".join(facts)),
+        Heading(run["dataset"] if is_rt else response, " · ".join(facts)),
         *outdated(run["data_mark"], data_digest, "latency"),
-        Chart(f"aic-run-{run['run']}", "AIC against the baseline", caption, aics),
+        *([Chart(f"aic-run-{run['run']}", "AIC against the baseline", caption, aics)] if models.height else []),
         Table("The numbers", filled(saved.results.drop("run"))),
         Table("Importance: how much the AIC rises without a term", filled(saved.terms.drop("run"))),
     ]
     effects = saved.effects.filter(pl.col("variant").fill_null(variants[0]) == variants[0], fit=fits[0])
-    return blocks + _effect_charts(effects, run["run"], RESPONSES[run["transform"]], f"{FITS[fits[0]]}, {variants[0]}.")
+    return blocks + _effect_charts(effects, run["run"], response, f"{FITS[fits[0]]}, {variants[0]}.")
 
 
 def _aics(results: pl.DataFrame, all_deltas: pl.Series, title: str, axes: Axes) -> None:
@@ -89,8 +94,8 @@ def _effect_charts(effects: pl.DataFrame, run: int, response: str, which: str) -
     curves, surfaces = effects.filter(pl.col("y").is_null()), effects.filter(pl.col("y").is_not_null())
     charts: list[Block] = []
     if curves.height:
-        panels: list[Panel] = [partial(_curves, rows, response) for rows in curves.partition_by("x_name")]
-        caption = f"{which} Lower is faster. Bands are 95% intervals."
+        panels: list[Panel] = [partial(_curves, rows, response) for rows in curves.partition_by("term")]
+        caption = f"{which} Bands are 95% intervals."
         charts.append(Chart(f"effects-run-{run}", "Partial effects", caption, panels))
     for number, term in enumerate(surfaces.partition_by("term"), 1):
         grids = {
@@ -100,7 +105,7 @@ def _effect_charts(effects: pl.DataFrame, run: int, response: str, which: str) -
         levels = MaxNLocator(10, symmetric=True).tick_values(-limit, limit)
         names = [_variable(term[column][0]) for column in ("x_name", "y_name")]
         panels = [partial(_surface, grid, levels, names, model, response) for model, grid in grids.items()]
-        caption = f"{which} Blue is faster and red slower. Blank: no words nearby."
+        caption = f"{which} Blue is lower and red higher. Blank: no words nearby."
         charts.append(Chart(f"interaction-{number}-run-{run}", f"Partial effect of {term['term'][0]}", caption, panels))
     return charts
 

@@ -1,0 +1,67 @@
+"""Reads the words of a latency run, with every column that needs no model."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from lexstore.analysis.attrition import Attrition
+from lexstore.analysis.item_columns import ItemColumns
+from lexstore.analysis.latency import MODEL_MEASURES
+from lexstore.analysis.latency_items import FROM_LATENCIES, accurate_words, require_words, word_columns
+from lexstore.analysis.latency_settings import LatencySettings
+from lexstore.errors import LexstoreError, option, require_one_of
+from lexstore.store.connection import Connection, wrap_duckdb_errors
+from lexstore.store.loading import query_with
+from lexstore.store.study_words import among_compounds, possible_compounds
+
+
+@dataclass(frozen=True)
+class LatencyWords:
+    dataset: str | None
+    words: pl.DataFrame
+    columns: ItemColumns
+    response: str
+    """The response's column."""
+    attrition: Attrition
+
+
+def load_latency_words(connection: Connection, settings: LatencySettings) -> LatencyWords:
+    latencies, name = connection.table("latencies").select("dataset, word").pl(), settings.response or "rt"
+    limit = 1 if settings.max_error_rate is None else settings.max_error_rate
+    dataset = _dataset(latencies["dataset"].unique().sort(), settings.dataset, name in FROM_LATENCIES or limit < 1)
+    compounds = query_with(connection, "latency_items", chosen=pl.DataFrame({"dataset": [dataset]}, {"dataset": str}))
+    if compounds["word"].is_duplicated().any():
+        raise LexstoreError("A word has more than one row in latencies, entries or segmentations. Keep one.")
+    words = word_columns(compounds)
+    columns = ItemColumns([*words.columns, *MODEL_MEASURES], connection.table("norms").pl(), dataset)
+    response = columns.column(name)
+    if response in MODEL_MEASURES:
+        raise LexstoreError(f"The response cannot be {response}, a model's measure: the AICs would not compare.")
+    if response in FROM_LATENCIES:
+        attrition = among_compounds(connection, f"words of {dataset}", latencies.filter(dataset=dataset)["word"])
+    elif response in columns.sources:
+        attrition = among_compounds(connection, f"words with {name}", columns.words_with(response))
+    else:
+        attrition = possible_compounds(connection)
+    if settings.condition:
+        with wrap_duckdb_errors(f"The condition {settings.condition!r} failed"):
+            chosen = connection.from_arrow(compounds.to_arrow()).filter(settings.condition).select("word").pl()
+        attrition.keep(chosen["word"], f"not chosen by {option('where')}")
+    attrition.keep(accurate_words(words, limit), f"an error rate above {limit:g}")
+    require_words(attrition)
+    words = columns.with_norms(words.filter(pl.col("word").is_in(attrition.words.implode())))
+    return LatencyWords(dataset, words, columns, response, attrition)
+
+
+def _dataset(datasets: pl.Series, named: str | None, needed: bool) -> str | None:
+    """The set of latencies. A response from elsewhere can do without one."""
+    if named is None and not needed:
+        return datasets[0] if len(datasets) == 1 else None
+    if not len(datasets):
+        raise LexstoreError("The store has no latencies. Add a [[latencies]] section to the manifest and build again.")
+    if named is None and len(datasets) > 1:
+        raise LexstoreError(
+            f"The store has several sets of latencies. Choose with {option('dataset')}: {', '.join(datasets)}."
+        )
+    require_one_of("data set", named or datasets[0], datasets)
+    return named or datasets[0]
