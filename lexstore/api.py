@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import polars as pl
 
+from lexstore.arguments import plain_arguments
 from lexstore.choices import Breakdown, FigureFormat, Fit, Head, Objective, Split, Starter, Transform
 from lexstore.models.compounds import Compounds
 from lexstore.models.registry import ModelName, model_names
@@ -51,6 +52,7 @@ def init(manifest: FilePath = "lexstore.toml") -> None:
     init(_path(manifest))
 
 
+@plain_arguments
 def build(
     manifest: FilePath | Mapping[str, Any] | None = None,
     db: FilePath = DEFAULT_DB,
@@ -107,6 +109,7 @@ class Store:
     def __repr__(self) -> str:
         return f"Store({str(self.path)!r})"
 
+    @plain_arguments
     def sql(
         self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None, *, write: bool = False
     ) -> pl.DataFrame:
@@ -127,6 +130,7 @@ class Store:
 
         return info(self.path)
 
+    @plain_arguments
     def compounds(self, where: str | None = None) -> Compounds:
         """The `compounds` view as NumPy arrays, for models of your own.
 
@@ -138,6 +142,7 @@ class Store:
         with reading(self.path) as connection:
             return load_compounds(connection, where)
 
+    @plain_arguments
     def search(
         self,
         ideas: Ideas | None = None,
@@ -235,6 +240,7 @@ class Store:
             self.export(result.name, output, result.version, raw=raw)
         return result
 
+    @plain_arguments
     def suggest(
         self,
         idea: str,
@@ -271,6 +277,7 @@ class Store:
 
         return suggest(self.path, idea, ideas, column, name, top, settings, settings_among(arguments), encoding)
 
+    @plain_arguments
     def vocabulary(self, name: str | None = None, version: int | None = None) -> pl.DataFrame:
         """One version's rows.
 
@@ -282,6 +289,7 @@ class Store:
 
         return vocabulary(self.path, name, version)
 
+    @plain_arguments
     def versions(self, name: str | None = None) -> pl.DataFrame:
         """The saved versions.
 
@@ -292,6 +300,7 @@ class Store:
 
         return versions(self.path, name)
 
+    @plain_arguments
     def diff(
         self, name: str | None = None, old: int | None = None, new: int | None = None, *, readable: bool = False
     ) -> pl.DataFrame:
@@ -309,6 +318,7 @@ class Store:
         changes = diff(self.path, name, old, new)
         return readable_changes(changes) if readable else changes
 
+    @plain_arguments
     def export(self, name: str | None, output: FilePath, version: int | None = None, *, raw: bool = False) -> None:
         """Write a version to a file.
 
@@ -322,6 +332,7 @@ class Store:
 
         export(self.path, name, version, _path(output), raw)
 
+    @plain_arguments
     def report(
         self,
         output: FilePath,
@@ -345,7 +356,8 @@ class Store:
         folder = None if figures is None else _path(figures)
         return report(self.path, _path(output), folder, figure_format, family, progress)
 
-    def refresh(self, extra_models: Sequence[ModelName] | None = None, progress: Progress = silent) -> None:
+    @plain_arguments
+    def refresh(self, extra_models: ModelName | Sequence[ModelName] | None = None, progress: Progress = silent) -> None:
         """Recompute the stored predictions.
 
         Args:
@@ -356,6 +368,7 @@ class Store:
 
         refresh(self.path, extra_models, progress)
 
+    @plain_arguments
     def predict(
         self,
         left: str,
@@ -380,6 +393,7 @@ class Store:
 
         return predict(self.path, left, right, models, fit, nearest, progress)
 
+    @plain_arguments
     def predict_pairs(
         self,
         pairs: Rows,
@@ -404,6 +418,7 @@ class Store:
 
         return predict_pairs(self.path, pairs, models, fit, vectors, encoding, progress)
 
+    @plain_arguments
     def latency(
         self,
         dataset: str | None = None,
@@ -445,6 +460,7 @@ class Store:
         )
         return latency(self.path, settings, save, progress)
 
+    @plain_arguments
     def evaluate(
         self,
         models: Models = None,

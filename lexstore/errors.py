@@ -17,6 +17,7 @@ class SourceError(LexstoreError):
 
     def __init__(self, source: object, cause: str, line: int | None = None) -> None:
         super().__init__(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}")
+        self.source = source
 
 
 class StoreBusyError(LexstoreError):

@@ -1,6 +1,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,6 +52,14 @@ def cli(capsys, tmp_path, monkeypatch):
         return Ran(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+def unprivileged(*arguments):
+    """Runs a command in a process that must obey files' permissions, as root need not."""
+    without_override = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    command = [*without_override, sys.executable, "-m", "lexstore", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    return Ran(done.returncode, done.stdout, done.stderr)
 
 
 def built_once(name, manifest):

@@ -222,6 +222,21 @@ def test_a_url_is_downloaded_once_and_checked(build, server, files):
     assert store.sql("SELECT path, rows_kept FROM sources").rows() == [(source["path"], 12)]
 
 
+@pytest.mark.parametrize(
+    ("kind", "name", "sent", "cause"),
+    [
+        ("lexicon", "lexicon.csv", b"<!-- x -->\n<!DOCTYPE html>\n<p>word\n", "a web page"),
+        ("vectors", "vectors.txt", b'{"error": "busy"}', "vectors.txt"),
+    ],
+)
+def test_a_download_that_cannot_be_read_is_not_kept(build, server, files, kind, name, sent, cause):
+    (files / name).write_bytes(sent)
+    with pytest.raises(lexstore.LexstoreError, match=cause):
+        build(**{kind: f"{server}/{name}"})
+    (files / name).write_bytes((TINY / name).read_bytes())
+    assert build(**{kind: f"{server}/{name}"}).summary.sources["kept"].to_list() == [12]
+
+
 @pytest.mark.parametrize("manifest", sorted((TINY.parents[1] / "manifests").glob("*.toml")), ids=lambda path: path.name)
 def test_the_manifests_of_the_full_data_sets_are_valid(manifest, monkeypatch):
     monkeypatch.setattr("lexstore.sources.manifest.require_file", lambda path: None)

@@ -116,6 +116,23 @@ def test_a_search_that_cannot_save_is_kept_beside_the_store(cli, store, tmp_path
     assert cli("recover", "--format", "json").rows == []
 
 
+def test_waiting_results_are_added_before_a_search_continues(cli, store):
+    with writer("read", store.path):
+        cli("search", "--pool", POOL, "--name", "kept", "--pin", "rain").refused("lexstore recover")
+        cli("search", "--continue", "--name", "kept").refused("must be added first")
+    assert "added first: 1" in cli("search", "--continue", "--name", "kept").err
+    assert store.versions("kept").select("version", "parent_version").rows() == [(1, None), (2, 1), (3, 2)]
+    assert store.vocabulary("kept", 3)["left_word"].count() == 0
+    assert store.recover().is_empty()
+
+
+def test_a_damaged_waiting_result_costs_no_other(cli, store):
+    (folder := store.path.with_name("lexicon.duckdb.pending") / "cut").mkdir(parents=True)
+    (folder / "result.json").write_bytes(b'{"tab')
+    assert "is damaged" in cli("search", "--pool", POOL, "--name", "kept").err
+    assert store.versions("kept").height == 2
+
+
 def test_a_search_over_the_candidates_is_kept_when_a_writer_comes_meanwhile(store):
     with ExitStack() as writers, pytest.raises(lexstore.StoreBusyError, match="lexstore recover"):
 

@@ -57,7 +57,7 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.showwarning = _show_warning
         outside = ON_COMMAND_LINE.set(True)
         try:
-            app(arguments, prog_name="lexstore")
+            app(arguments, prog_name="lexstore", windows_expand_args=False)
         except (LexstoreError, OSError) as error:
             say(f"Error: {error}")
             sys.exit(1)

@@ -1,7 +1,6 @@
 """Prints rows to standard output, and messages and progress to standard error. Users' words stay text."""
 
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexstore.cli.options import DEFAULT_DB, Format
 from lexstore.progress import Progress
+from lexstore.shell import command_line
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,15 +31,9 @@ def say(message: str) -> None:
 
 def command(*arguments: object, db: Path) -> str:
     """A command to suggest, as the user can paste it."""
-
-    def quoted(text: str) -> str:
-        if re.fullmatch(r"[\w./:-]+", text):
-            return text
-        return shlex.quote(text) if re.search(r'["$`!]', text) else f'"{text}"'  # Windows knows only double quotes
-
     started_by_path = Path(sys.argv[0]).stem == "lexstore" and not shutil.which("lexstore")
-    words = [sys.argv[0] if started_by_path else "lexstore", *arguments, *(("--db", db) if db != DEFAULT_DB else ())]
-    return " ".join(quoted(str(word)) for word in words)
+    program = sys.argv[0] if started_by_path else "lexstore"
+    return command_line(program, *arguments, *(("--db", db) if db != DEFAULT_DB else ()))
 
 
 def show(rows: "pl.DataFrame", format: Format = Format.TABLE, raw: bool = False, title: str | None = None) -> None:

@@ -1,6 +1,7 @@
 """Fetches sources that are URLs into the user's cache, once."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,10 @@ import pooch
 
 from lexstore.errors import SourceError
 from lexstore.progress import Progress
+
+WEB_PAGE = re.compile(
+    rb"(?is)(\xef\xbb\xbf)?(\s|<\?xml.*?\?>|<!--.*?-->)*+<(!doctype html|html|head|body|script|meta)[\s>]"
+)
 
 
 @dataclass
@@ -32,6 +37,18 @@ class _Bar:
 
 
 def download(url: str, sha256: str | None, progress: Progress) -> Path:
+    # The second try replaces a page that was cached earlier, or that the server sent only once.
+    for _ in range(2):
+        file = _retrieve(url, sha256, progress)
+        with file.open("rb") as content:
+            if sha256 or not WEB_PAGE.match(content.read(4096)):
+                return file
+        file.unlink()
+    advice = "Try again later, or download the file in a browser and name it in the manifest."
+    raise SourceError(url, f"the server sent a web page in place of the file. {advice}")
+
+
+def _retrieve(url: str, sha256: str | None, progress: Progress) -> Path:
     pooch.get_logger().setLevel("WARNING")
     cache = os.environ.get("LEXSTORE_CACHE") or pooch.os_cache("lexstore")
     downloader = pooch.HTTPDownloader(_Bar(f"Downloading {url}", progress), chunk_size=1 << 20)

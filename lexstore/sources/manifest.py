@@ -30,6 +30,7 @@ class Manifest:
     """`method`, and the settings of `lookup`."""
     keep_all_vectors: bool
     models: Mapping[str, Any]
+    folder: Path
 
     def source(self, kind: str) -> Source | None:
         return next((source for source in self.sources if source.kind == kind), None)
@@ -84,6 +85,7 @@ def load_manifest(
         segmentation,
         sections.get("vectors", [{}])[0].get("keep") == "all",
         document.get("models", {}),
+        folder,
     )
 
 

@@ -26,7 +26,7 @@ INDEXES = "SELECT sql FROM duckdb_indexes()"
 def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: Progress) -> BuildSummary:
     with replacing(path) as draft:
         if path.exists():
-            migrate_draft(draft)
+            migrate_draft(draft, path.resolve().parent)
         create_missing_tables(draft, width=1)
         ledger = Ledger(draft, progress)
         earlier = read_settings(draft)
@@ -44,7 +44,7 @@ def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: P
         _fill_base_tables(draft, manifest, ledger)
         for (dropped_with_its_table,) in set(indexes) - set(draft.execute(INDEXES).fetchall()):
             draft.execute(dropped_with_its_table)
-        ledger.write()
+        ledger.write(manifest.folder)
         built = digests(draft, BASE_TABLES)
         write_settings(draft, built_digests=built)
         materialise(draft, {table: built[table] for table in MODEL_INPUTS}, progress, keep_current=True)

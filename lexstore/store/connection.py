@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import LexstoreError, StoreBusyError, option
 from lexstore.store.metadata import FORMAT_VERSION, read_settings
+from lexstore.store.paths import require_readable_path, require_writable
 
 __all__ = [
     "Connection",
@@ -26,6 +27,7 @@ __all__ = [
 ]
 
 WAIT_SECONDS = 5.0
+INTERRUPTED = re.compile(r"^Query interrupted|INTERRUPT Error|executing the UDF: KeyboardInterrupt")
 LOCKED = re.compile(r"set lock|already open|used by another process|different configuration|already attached")
 
 
@@ -45,10 +47,14 @@ def connect_exclusively(path: Path) -> Connection:
 
 @contextmanager
 def wrap_duckdb_errors(subject: str = "") -> Iterator[None]:
-    """DuckDB's errors as ours, without the lines that quote the statement."""
+    """DuckDB's errors as ours, without the lines that quote the statement. Ctrl-C stays what it was."""
     try:
         yield
-    except duckdb.Error as error:
+    except (duckdb.Error, RuntimeError, OSError) as error:
+        if INTERRUPTED.search(str(error)):
+            raise KeyboardInterrupt from None
+        if isinstance(error, RuntimeError):
+            raise
         cause = re.split(r"\n+(?:LINE \d+:|At:|Stack Trace|\tCandidate functions)", str(error))[0]
         raise LexstoreError(f"{subject}: {cause}" if subject else cause) from error
 
@@ -64,6 +70,7 @@ def reading(path: Path) -> Iterator[Connection]:
 def writing(path: Path) -> Iterator[Connection]:
     """One transaction: all of it is kept, or none."""
     open_store(path, "read").close()  # a file that is to be refused is never opened for writing
+    require_writable(path)
     with wrap_duckdb_errors(), open_store(path, "write") as connection:
         connection.begin()
         yield connection
@@ -75,16 +82,16 @@ def open_store(path: Path, mode: str) -> Connection:
     connection = open_any_format(path, mode)
     if read_settings(connection)["format_version"] == FORMAT_VERSION:
         return connection
-    from lexstore.store.migrate import migrate  # It opens stores itself, so it cannot be imported at the top.
+    from lexstore.store.upgrading import open_upgraded  # It opens stores itself, so it cannot be imported at the top.
 
     connection.close()
-    migrate(path)
-    return open_any_format(path, mode)
+    return open_upgraded(path, mode)
 
 
-def open_any_format(path: Path, mode: str) -> Connection:
+def open_any_format(path: Path, mode: str, wait: bool = True) -> Connection:
     """Open to `read`, to `write`, or for `exclusive` use, waiting a little for whoever holds it."""
-    deadline = time.monotonic() + WAIT_SECONDS
+    require_readable_path(path)
+    deadline = time.monotonic() + (WAIT_SECONDS if wait else 0)
     while True:
         if not path.is_file():
             advice = f"Make one with `lexstore build`, or name yours with {option('db')}."

@@ -14,6 +14,7 @@ from lexstore import __version__
 from lexstore.errors import SourceError
 from lexstore.progress import Progress
 from lexstore.sources.source import Source, Tally
+from lexstore.store.paths import recorded_path
 
 
 @dataclass
@@ -72,11 +73,12 @@ class Ledger:
     def forget(self, kind: str) -> None:
         self.earlier = {key: row for key, row in self.earlier.items() if key[0] != kind}
 
-    def write(self) -> None:
+    def write(self, folder: Path) -> None:
+        """`folder` is the manifest's, to which the recorded paths are relative."""
         self.connection.execute("DELETE FROM sources")
         for reading in self.readings:
             source, tally = reading.source, reading.tally
-            path = source.url or (str(source.data.resolve()) if isinstance(source.data, Path) else None)
+            path = source.url or (recorded_path(source.data, folder) if isinstance(source.data, Path) else None)
             identity = [source.kind, source.name, path, reading.hash, source.licence, source.citation]
             counts = [tally.read, tally.kept, tally.skipped.total(), list(tally.skipped), list(tally.skipped.values())]
             self.connection.execute(

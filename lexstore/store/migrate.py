@@ -1,30 +1,86 @@
 """Brings a store that an earlier release wrote up to today's format."""
 
+import json
+import re
+from itertools import count
 from pathlib import Path
 
+from lexstore.errors import note
 from lexstore.store.connection import Connection
-from lexstore.store.freshness import staleness
+from lexstore.store.freshness import MODEL_INPUTS, digests, staleness
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
-from lexstore.store.replace import replacing
-from lexstore.store.schema import comment_tables, create_missing_tables, create_views_and_macros, statement
+from lexstore.store.paths import as_absolute, findable_path, recorded_path
+from lexstore.store.schema import (
+    BASE_TABLES,
+    comment_tables,
+    create_missing_tables,
+    create_views_and_macros,
+    identifier,
+    relations,
+    statement,
+)
 from lexstore.store.word_measures import store_densities
 
+FORMAT_1_RELATIONS = """
+    accuracy_by_length cam_predictions candidates caoss_diagnostics caoss_matrix caoss_predictions compounds definitions
+    edges embeddings entries evaluation_counts evaluation_differences evaluation_results evaluation_runs
+    evaluation_words excluded families family_diagnostics family_shifts latencies latency_effects latency_results
+    latency_runs latency_terms measures neighbours norm_diagnostics norms predictions rating_correlations segmentations
+    sources vocabularies vocabulary_versions
+"""
 
-def migrate(path: Path) -> None:
-    """All or nothing, as it works on a copy."""
-    with replacing(path) as draft:
-        migrate_draft(draft)
 
-
-def migrate_draft(draft: Connection) -> None:
+def migrate_draft(draft: Connection, folder: Path) -> None:
+    """`draft` is a copy of the store, and `folder` is where the store is."""
     settings = read_settings(draft)
     if settings["format_version"] == FORMAT_VERSION:
         return
+    _rename_clashing_relations(draft)
+    earlier_digests = digests(draft, BASE_TABLES)
     draft.execute(statement("build/migrate_vocabularies"))
     create_missing_tables(draft, settings["width"])
     draft.execute(statement("build/migrate_latency_runs"))
     comment_tables(draft, settings["width"])
+    _keep_edit_state(draft, earlier_digests)
+    _make_paths_relative(draft, folder)
     create_views_and_macros(draft, settings["width"])
     if not staleness(draft):  # Otherwise the refresh that is due will store them.
         store_densities(draft)
     write_settings(draft, format_version=FORMAT_VERSION)
+
+
+def _rename_clashing_relations(draft: Connection) -> None:
+    """A table or view of the user's may have a name that lexstore has since taken."""
+    kinds = {name.lower(): kind for name, kind in draft.execute(statement("queries/relation_names")).fetchall()}
+    new_names = {relation.name for relation in relations("tables", "views")} - set(FORMAT_1_RELATIONS.split())
+    for name in sorted(new_names & kinds.keys()):
+        free = next(free for number in count(1) if (free := f"{name}_own_{number}") not in kinds)
+        indexes = draft.execute("SELECT index_name, sql FROM duckdb_indexes() WHERE table_name ILIKE ?", [name])
+        definitions = dict(indexes.fetchall())
+        for index in definitions:  # DuckDB renames no table that has one.
+            draft.execute(f"DROP INDEX {identifier(index)}")
+        draft.execute(f"ALTER {kinds[name]} {name} RENAME TO {free}")
+        for definition in definitions.values():
+            draft.execute(re.sub(rf'(?i) ON (main\.)?"?{name}"?', f" ON {free}", definition, count=1))
+        note(f"Your {kinds[name].lower()} {name} is now {free}, as lexstore uses that name. Use it in your queries.")
+
+
+def _keep_edit_state(draft: Connection, before: dict[str, int | None]) -> None:
+    """A table that the migration added or changed counts as edited only if it did before."""
+    settings, after = read_settings(draft), digests(draft, BASE_TABLES)
+    for key, tables in (("built_digests", BASE_TABLES), ("fitted_digests", MODEL_INPUTS)):
+        unedited = {table: after[table] for table in tables if settings[key].get(table) == before[table]}
+        write_settings(draft, **{key: settings[key] | unedited})
+
+
+def _make_paths_relative(draft: Connection, folder: Path) -> None:
+    for (path,) in draft.execute("SELECT DISTINCT path FROM sources WHERE path IS NOT NULL").fetchall():
+        if absolute := as_absolute(path):
+            draft.execute("UPDATE sources SET path = ? WHERE path = ?", [recorded_path(absolute, folder), path])
+    for (text,) in draft.execute("SELECT DISTINCT settings FROM vocabulary_versions").fetchall():
+        settings = json.loads(text)
+        if pool := as_absolute(settings.get("pool") or ""):
+            # A search that continues the version must still find the file.
+            settings["pool"] = findable_path(Path(pool), folder) if Path(pool).is_file() else pool.name
+            changed = json.dumps(settings, ensure_ascii=False)
+            draft.execute("UPDATE vocabulary_versions SET settings = ? WHERE settings = ?", [changed, text])

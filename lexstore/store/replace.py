@@ -1,16 +1,19 @@
 """Changes a store all at once or not at all, by working on a copy that then takes its place."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
 
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from lexstore.errors import LexstoreError, StoreBusyError
+from lexstore.errors import StoreBusyError
 from lexstore.store.connection import connect, connect_exclusively, open_any_format, wrap_duckdb_errors
+from lexstore.store.paths import require_writable
 
 DRAFT_SETTINGS = {
     # DuckDB 1.x refuses the format that 2.x writes by default.
@@ -25,15 +28,15 @@ DRAFT_SETTINGS = {
 @contextmanager
 def replacing(path: Path) -> Iterator[Connection]:
     """A connection to a copy of the store, or to an empty file. Others can read the store meanwhile."""
+    require_writable(path)
     path = path.resolve()
-    if not path.parent.is_dir():
-        raise LexstoreError(f"There is no folder {path.parent}.")
-    with _locked_work_folder(path) as folder:
-        copy = folder / "copy.duckdb"
+    with wrap_duckdb_errors(), _locked_work_folder(path) as folder:
+        copy = folder / f"copy-{uuid4().hex}.duckdb"
         before = _checkpointed_stat(path)
         if before:
-            shutil.copy(path, copy)
-        with wrap_duckdb_errors(), connect(copy, False, **DRAFT_SETTINGS) as draft:
+            with wrap_duckdb_errors(f"{path} is unchanged, as no working copy of it could be made"):
+                shutil.copy(path, copy)
+        with connect(copy, False, **DRAFT_SETTINGS) as draft:
             yield draft
             draft.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
         _swap(copy, path, before)
@@ -44,28 +47,39 @@ def _locked_work_folder(path: Path) -> Iterator[Path]:
     """A folder beside the store that one build holds. What a killed build left there is cleared."""
     folder = path.with_name(f"{path.name}.building")
     folder.mkdir(exist_ok=True)
-    lock_file = folder / "lock.duckdb"
     try:
-        lock = connect_exclusively(lock_file)
+        lock = connect_exclusively(folder / "lock.duckdb")
     except duckdb.Error as error:
+        if os.strerror(errno.ENOSPC) in str(error) or os.strerror(errno.EFBIG) in str(error):
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
         cause = f"If none is, delete {folder}. ({error})"
         raise StoreBusyError(f"Another build of {path} seems to be running. {cause}") from error
     try:
-        for leftover in folder.glob("copy.duckdb*"):
-            shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+        _remove_copies(folder)
         yield folder
     finally:
+        # Once the lock is free the folder may be another build's, so only an empty one is removed.
+        _remove_copies(folder)
         lock.close()
-        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            (folder / "lock.duckdb").unlink()
+            folder.rmdir()
 
 
-def _wal_path(path: Path) -> Path:
+def _remove_copies(folder: Path) -> None:
+    for copy in folder.glob("copy*"):
+        shutil.rmtree(copy) if copy.is_dir() else copy.unlink()
+
+
+def wal_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.wal")
 
 
-def _file_stat(path: Path) -> tuple[int, ...]:
+def file_stat(path: Path) -> tuple[int, ...]:
     status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns, _wal_path(path).exists()
+    log_size = wal_path(path).stat().st_size if wal_path(path).exists() else -1
+    return status.st_ino, status.st_size, status.st_mtime_ns, log_size
 
 
 def _checkpointed_stat(path: Path) -> tuple[int, ...] | None:
@@ -74,10 +88,10 @@ def _checkpointed_stat(path: Path) -> tuple[int, ...] | None:
         return None
     open_any_format(path, "read").close()
     with wrap_duckdb_errors(), open_any_format(path, "exclusive") as connection:
-        if _wal_path(path).exists():
+        if wal_path(path).exists():
             connection.execute("CHECKPOINT")
-            _wal_path(path).unlink(missing_ok=True)  # DuckDB leaves a log that has no whole commit
-    return _file_stat(path)
+            wal_path(path).unlink(missing_ok=True)  # DuckDB leaves a log that has no whole commit
+    return file_stat(path)
 
 
 def _swap(copy: Path, path: Path, before: tuple[int, ...] | None) -> None:
@@ -85,11 +99,11 @@ def _swap(copy: Path, path: Path, before: tuple[int, ...] | None) -> None:
     if _checkpointed_stat(path) != before:
         raise changed
     if before is None:
-        _wal_path(path).unlink(missing_ok=True)  # a deleted store's log would be replayed into this one
+        wal_path(path).unlink(missing_ok=True)  # a deleted store's log would be replayed into this one
         copy.replace(path)
         return
     with open_any_format(path, "read") as guard:  # keeps writers out
-        if _file_stat(path) != before:
+        if file_stat(path) != before:
             raise changed
         if os.name == "nt":
             guard.close()  # Windows replaces no open file, which guards it just as well

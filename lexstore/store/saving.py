@@ -2,8 +2,10 @@
 
 import json
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from io import BytesIO
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -12,8 +14,10 @@ from uuid import uuid4
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from lexstore.errors import LexstoreError, note
-from lexstore.store.connection import writing
+from lexstore.errors import LexstoreError, StoreBusyError, note
+from lexstore.shell import command_line
+from lexstore.store.connection import open_store, writing
+from lexstore.store.paths import require_writable
 from lexstore.store.schema import identifier
 
 # Threads share one DuckDB instance, so the file's lock does not keep them apart.
@@ -37,15 +41,36 @@ class ResultTables:
     token: str = field(default_factory=lambda: f"{now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}")
 
 
+def prepare_to_save(path: Path, continues: bool = False) -> None:
+    """Before long work: refuse a read-only store, and add waiting results, of which one may be the latest version."""
+    open_store(path, "read").close()
+    require_writable(path)
+    try:
+        _add_waiting(path)
+    except StoreBusyError as error:
+        if continues:
+            raise StoreBusyError(f"A result waits beside the store, and must be added first. {error}") from error
+
+
 def save(path: Path, result: ResultTables) -> int:
     """Gives the result's number. The write lock is held for this alone."""
     try:
+        _add_waiting(path)
         with _SAVING, writing(path) as connection:
             return _insert(connection, result)
     except LexstoreError as error:
-        folder = _write_pending(path, result)
-        advice = f"The result is kept in {folder}. Add it with `lexstore recover --db {path}`."
+        try:
+            folder = _write_pending(path, result)
+        except OSError as second:
+            lost = f"The result could not be kept beside the store either: {second.strerror}. The store is unchanged."
+            raise type(error)(f"{error} {lost}") from error
+        advice = f"The result is kept in {folder}. Add it with `{command_line('lexstore', 'recover', '--db', path)}`."
         raise type(error)(f"{error} {advice}") from error
+
+
+def _add_waiting(path: Path) -> None:
+    if added := recover(path).height:
+        note(f"Results that waited beside the store and were added first: {added}.")
 
 
 def _insert(connection: Connection, result: ResultTables) -> int:
@@ -73,13 +98,33 @@ def _pending_folder(path: Path) -> Path:
 
 def _write_pending(path: Path, result: ResultTables) -> Path:
     folder = _pending_folder(path) / result.token
-    folder.mkdir(parents=True)
-    for table, rows in result.tables.items():
-        rows.write_parquet(folder / f"{table}.parquet")
-    # Written last, since it marks the result as whole.
-    contents = {"tables": list(result.tables), "serial": result.serial, "name": result.name}
-    (folder / "result.json").write_text(json.dumps(contents), "utf-8")
+    try:
+        folder.mkdir(parents=True)
+        for table, rows in result.tables.items():
+            rows.write_parquet(content := BytesIO())
+            (folder / f"{table}.parquet").write_bytes(content.getvalue())
+        # It comes last and all at once, since it marks the result as whole.
+        contents = {"tables": list(result.tables), "serial": result.serial, "name": result.name}
+        (folder / "result.part").write_text(json.dumps(contents), "utf-8")
+        (folder / "result.part").rename(folder / "result.json")
+    except BaseException:
+        _remove_pending(folder)
+        raise
     return folder
+
+
+def _read_pending(folder: Path) -> ResultTables:
+    contents = json.loads((folder / "result.json").read_bytes())
+    tables = {table: pl.read_parquet((folder / f"{table}.parquet").read_bytes()) for table in contents["tables"]}
+    return ResultTables(tables, contents["serial"], contents["name"], folder.name)
+
+
+def _remove_pending(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / "result.json").unlink()
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # Other results may still wait there.
+        folder.parent.rmdir()
 
 
 def pending(path: Path) -> list[Path]:
@@ -90,16 +135,16 @@ def recover(path: Path) -> pl.DataFrame:
     """Add the results that wait beside the store, oldest first."""
     added = []
     for folder in pending(path):
-        contents = json.loads((folder / "result.json").read_bytes())
-        tables = {table: pl.read_parquet((folder / f"{table}.parquet").read_bytes()) for table in contents["tables"]}
-        result = ResultTables(tables, contents["serial"], contents["name"], folder.name)
+        try:
+            result = _read_pending(folder)
+        except (OSError, ValueError, pl.exceptions.PolarsError) as error:
+            if (folder / "result.json").exists():  # Otherwise another process has just added it.
+                note(f"The result in {folder} is damaged, and was not added ({error}). Delete that folder.")
+            continue
         with _SAVING, writing(path) as connection:
             if not connection.execute("FROM _lexstore.saved_results WHERE token = ?", [result.token]).fetchall():
-                added.append((contents["tables"][0], result.name, _insert(connection, result)))
-        (folder / "result.json").unlink()
-        shutil.rmtree(folder)
-    if (room := _pending_folder(path)).is_dir() and not any(room.iterdir()):
-        room.rmdir()
+                added.append((next(iter(result.tables)), result.name, _insert(connection, result)))
+        _remove_pending(folder)
     return pl.DataFrame(added, {"table": str, "name": str, "number": int}, orient="row")
 
 
@@ -107,7 +152,8 @@ def save_run(path: Path, runs: str, settings: dict[str, Any], tables: dict[str, 
     """The run's number in the table `runs`. A store that cannot take it is no reason to withhold the results."""
     record = pl.DataFrame([{"created_at": now(), **settings}]).cast({pl.Null: pl.String})
     try:
+        require_writable(path)
         return save(path, ResultTables({runs: record, **tables}, "run"))
-    except (LexstoreError, OSError) as error:
+    except LexstoreError as error:
         note(f"This run is not in the store. {error}")
         return None

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from lexstore.errors import LexstoreError, note
 from lexstore.store.connection import reading
-from lexstore.store.given_tables import given_ideas, given_pool
+from lexstore.store.given_tables import given_ideas, given_pool, is_query
 from lexstore.store.idea_data import common_words, store_language
+from lexstore.store.paths import findable_path
 from lexstore.store.saved_versions import load_version, versions
 from lexstore.vocabulary.idea import Idea, IdeaList
 from lexstore.vocabulary.own_pool import pool_words
@@ -38,6 +39,8 @@ def read_request(path: Path, options: SearchOptions) -> Request:
 
     if pool is None and not options.settings.get("scorer"):
         pool = inherited.get("pool")
+        if pool and not is_query(pool) and (beside_store := path.resolve().parent / Path(pool).expanduser()).is_file():
+            pool = beside_store
     own_pool = None if pool is None else given_pool(path, pool, options.encoding)
     if not lists:
         with reading(path) as connection:
@@ -51,6 +54,8 @@ def read_request(path: Path, options: SearchOptions) -> Request:
     name = name or (parent.about["name"] if parent else DEFAULT_NAME)
     parent_version = parent.about["version"] if parent and parent.about["name"] == name else None
     pool_origin = str(pool) if isinstance(pool, str | PathLike) else None
+    if pool_origin and not is_query(pool_origin) and (file := Path(pool_origin).expanduser()).is_file():
+        pool_origin = findable_path(file, path.resolve().parent)
     return Request(name, parent_version, ideas, bans, settings, own_pool, pool_origin)
 
 

@@ -1,7 +1,8 @@
 """Runs the user's own SQL."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,10 @@ import polars as pl
 from duckdb import DuckDBPyRelation as Relation
 
 from lexstore.errors import LexstoreError, option
-from lexstore.store.connection import reading, writing
+from lexstore.store.connection import Connection, reading, writing
 from lexstore.store.freshness import warn_if_stale
-from lexstore.store.schema import identifier
+from lexstore.store.schema import identifier, statement
 
-USES_PREDICTIONS = re.compile(
-    r"predictions|measures|shift|stored_|diagnostics|correlations|_matrix|\b(cam|caoss)\s*\(", re.I
-)
 NOT_IN_POLARS = re.compile(r"\b(INTERVAL|UNION|BIT|BIGNUM|UHUGEINT|VARIANT|GEOMETRY|TIME WITH)\b")
 
 
@@ -25,22 +23,50 @@ def run_query(path: Path, sql: str, parameters: Sequence[Any] | Mapping[str, Any
         raise LexstoreError("The query is empty.")
     try:
         with (writing if write else reading)(path) as connection:
-            if USES_PREDICTIONS.search(sql):
+            if _reads_stored_fits(connection, sql):
                 warn_if_stale(connection)
             if "udf_" in sql.lower():
                 from lexstore.store.registration import register
 
                 register(connection)
-            rows = connection.sql(sql, params=parameters)
-            return pl.DataFrame() if rows is None else _frame(rows)
+            return _interruptibly(connection, lambda: _frame(connection.sql(sql, params=parameters)))
     except LexstoreError as error:
         if "read-only mode" not in str(error):
             raise
         raise LexstoreError(f"The store is opened read-only. To change it, add {option('write', True)}.") from error
 
 
-def _frame(rows: Relation) -> pl.DataFrame:
+def _reads_stored_fits(connection: Connection, sql: str) -> bool:
+    """Directly, or through any chain of views and macros."""
+    unvisited = connection.execute(statement("queries/relation_definitions")).fetchall()
+    texts = [sql]
+    for text in texts:
+        if re.search(r"\b(stored_\w+|densities)\b", text, re.IGNORECASE):
+            return True
+        named = [row for row in unvisited if re.search(rf"(?<!\w){re.escape(row[0])}(?!\w)", text, re.IGNORECASE)]
+        texts += [definition for _, definition in named]
+        unvisited = [row for row in unvisited if row not in named]
+    return False
+
+
+def _interruptibly(connection: Connection, query: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+    """DuckDB looks for Ctrl-C only between tasks, and one task of a query can take hours."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(query)
+        try:
+            while not running.done():
+                wait([running], 0.1)  # Windows delivers no Ctrl-C to a wait without an end.
+        finally:
+            while not running.done():
+                connection.interrupt()
+                wait([running], 0.1)
+        return running.result()
+
+
+def _frame(rows: Relation | None) -> pl.DataFrame:
     """Columns of types that Polars lacks come as text."""
+    if rows is None:
+        return pl.DataFrame()
     casts = ["::VARCHAR" * bool(NOT_IN_POLARS.search(str(kind))) for kind in rows.types]
     if any(casts):
         named = enumerate(zip(casts, rows.columns, strict=True), 1)

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lexstore.errors import LexstoreError
+from lexstore.errors import LexstoreError, SourceError
 from lexstore.progress import Progress
 from lexstore.sources.manifest import load_manifest, starter_manifest
 from lexstore.store.building import build_store
@@ -26,6 +26,13 @@ def build(
         manifest = starter_manifest(starter)
     if manifest is None and not sections:
         raise LexstoreError("Give a manifest or a starter.")
-    return build_store(
-        load_manifest({} if manifest is None else manifest, sections, progress), path, replace_edits, progress
-    )
+    loaded = load_manifest({} if manifest is None else manifest, sections, progress)
+    try:
+        return build_store(loaded, path, replace_edits, progress)
+    except SourceError as error:
+        # Without a checksum to vouch for it, a download that cannot be read may be the server's fault.
+        for source in loaded.sources:
+            if source.url and not source.sha256 and str(source) == str(error.source):
+                assert isinstance(source.data, Path)
+                source.data.unlink(missing_ok=True)
+        raise

@@ -14,7 +14,7 @@ from lexstore.store.connection import reading
 from lexstore.store.given_tables import is_query
 from lexstore.store.idea_data import read_idea_data
 from lexstore.store.saved_versions import has_candidates
-from lexstore.store.saving import ResultTables, now, save
+from lexstore.store.saving import ResultTables, now, prepare_to_save, save
 from lexstore.store.search_request import read_request
 from lexstore.vocabulary.choosing import choose
 from lexstore.vocabulary.constraints import WORDS
@@ -30,6 +30,7 @@ PUBLIC_COLUMNS = (*WORDS, "quality", "form", "pos", "status", "remark", "parts",
 def search(path: Path, options: SearchOptions, starter: str | None, progress: Progress) -> SearchResult:
     if starter and not path.exists():
         _build_starter(path, options, starter, progress)
+    prepare_to_save(path, continues=bool(options.continue_from))
     request = read_request(path, options)
     # Once the search is done only `save` may need the store, since it alone can wait beside it.
     keeps_candidates = _filters_its_own_candidates(path, request)

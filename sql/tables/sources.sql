@@ -2,7 +2,7 @@
 CREATE TABLE IF NOT EXISTS sources (
     kind         VARCHAR NOT NULL,      -- The manifest's section, such as vectors.
     name         VARCHAR NOT NULL,      -- Its name, unique within the kind.
-    path         VARCHAR,               -- Its path or URL; NULL for a frame.
+    path         VARCHAR,               -- Its URL, or its path from the manifest's folder; NULL for a frame.
     hash         VARCHAR,               -- The file's SHA-256.
     licence      VARCHAR,               -- Its terms, as the manifest gives them.
     citation     VARCHAR,               -- Whom to credit, as the manifest gives it.

@@ -3,7 +3,6 @@
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 import polars as pl
@@ -19,6 +18,7 @@ from lexstore.report.page.fits_section import fits_section
 from lexstore.report.page.latency_section import latency_section
 from lexstore.report.page.lexicon_section import coverage_section, families_section
 from lexstore.report.page.vocabulary_section import vocabulary_section
+from lexstore.shell import quote
 
 FOLDER = Path(__file__).parent
 HEADINGS = {"aic": "AIC", "delta_aic": "ΔAIC", "r_squared": "R²", "sd": "SD", "edf": "EDF", "n": "n", "pos": "POS"}
