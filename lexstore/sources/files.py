@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import numpy as np
 import xopen
 from isal import isal_zlib
 
@@ -68,6 +69,17 @@ def open_stream(source: Source, tally: Tally) -> Iterator[Stream]:
 
 def head(stream: Stream) -> bytes:
     return stream.peek(HEAD_BYTES)[:HEAD_BYTES]
+
+
+def filled_lines(source: Source, enough: int) -> int:
+    """Counts, until there are more than enough, the lines that start with neither a blank nor a separator."""
+    count, last = 0, b"\n"
+    with open_stream(source, Tally()) as stream:
+        while count <= enough and (block := stream.read(HEAD_BYTES)):
+            text = np.frombuffer(last + block, np.uint8)
+            count += int(np.isin(text[1:][text[:-1] == ord("\n")], list(b"\r\n\t ,;|"), invert=True).sum())
+            last = block[-1:]
+    return count
 
 
 def random_access(stream: Stream) -> IO[bytes]:

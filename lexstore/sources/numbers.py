@@ -24,6 +24,8 @@ class NumberColumn:
     def parse(self, cells: pl.Series, lines: pl.Series) -> pl.Series:
         if cells.dtype.is_numeric():
             text, numbers = cells.fill_nan(None) if cells.dtype.is_float() else cells, cells.cast(pl.Float64)
+        elif (plain := self._as_programs_write(cells.cast(pl.String))) is not None:
+            text, numbers = cells, plain
         else:
             text = cells.cast(pl.String).str.replace_many(TYPED_FORMS).str.replace_all(r"^\s+|[\s%]+$", "")
             text = text.str.replace_all(r"[\s'’](\d{3})", "$1")
@@ -35,6 +37,13 @@ class NumberColumn:
             at = wrong.arg_true()[0]
             raise SourceError(self.source, f"{cells[at]!r} under {self.heading!r} is not a number.", lines[at])
         return numbers.fill_nan(None)
+
+    def _as_programs_write(self, text: pl.Series) -> pl.Series | None:
+        """The quick way, for a batch that needs no cleaning and leaves no doubt of its decimal mark."""
+        if self.decimal != "." and text.str.contains(".", literal=True).any():
+            return None
+        numbers = text.cast(pl.Float64, strict=False)
+        return numbers if numbers.is_finite().fill_null(False).all() else None
 
     def decimal_mark(self, text: pl.Series, lines: pl.Series) -> str:
         self.decimal = self.decimal or self._proven_mark(text)
@@ -72,4 +81,6 @@ class NumberColumn:
             at = unclear.arg_true()[0]
             cause = f"{text[at]!r} under {self.heading!r} may have a decimal mark or a thousands mark."
             raise SourceError(self.source, f'{cause} Add decimal = "." or decimal = ",".', lines[at])
+        if text.str.contains(usual, literal=True).any():
+            self.decimal = usual  # A later batch must not be read the other way.
         return usual

@@ -1,6 +1,7 @@
 """Reads Parquet a batch at a time."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import polars as pl
 import pyarrow as pa
@@ -10,15 +11,24 @@ from lexstore.sources.files import Stream, random_access
 from lexstore.sources.source import Source
 
 
-def parquet_frames(stream: Stream, source: Source, batch_rows: int) -> Iterator[pl.DataFrame]:
-    """At least one frame, so that an empty file still shows its columns."""
+def parquet_frames(stream: Stream, source: Source, batch_rows: int) -> tuple[int, Iterator[pl.DataFrame]]:
+    """The number of rows, and at least one frame, so that an empty file still shows its columns."""
     from pyarrow.parquet import ParquetFile
 
-    try:
+    def frames() -> Iterator[pl.DataFrame]:
+        with _refusing_damage(source):
+            if not file.metadata.num_rows:
+                yield pl.DataFrame(file.schema_arrow.empty_table())
+            yield from map(pl.DataFrame, file.iter_batches(batch_rows))
+
+    with _refusing_damage(source):
         file = ParquetFile(random_access(stream), pre_buffer=False, buffer_size=1 << 20)
-        if not file.metadata.num_rows:
-            yield pl.DataFrame(file.schema_arrow.empty_table())
-        for batch in file.iter_batches(batch_rows):
-            yield pl.DataFrame(batch)
+    return file.metadata.num_rows, frames()
+
+
+@contextmanager
+def _refusing_damage(source: Source) -> Iterator[None]:
+    try:
+        yield
     except pa.ArrowException as error:
         raise SourceError(source, f"the Parquet file is damaged or cut short ({error}).") from error

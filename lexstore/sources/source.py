@@ -11,6 +11,9 @@ import polars as pl
 from lexstore.errors import LexstoreError, option
 from lexstore.language.case import base_code
 
+LINE = "line"
+EXAMPLES = 3
+
 
 @dataclass(frozen=True)
 class Source:
@@ -31,6 +34,10 @@ class Source:
     """False for a file on the command line, for which the user cannot set the keys below."""
     encoding: str | None = None
     decimal: str | None = None
+    convert: str | None = None
+    limits: tuple[float, float] | None = None
+    rule: Mapping[str, Any] = field(default_factory=dict)
+    """For segmentations: `method`, and the settings of `lookup`."""
     member: str | None = None
     sheet: str | None = None
     url: str | None = None
@@ -59,17 +66,27 @@ class Source:
 
 @dataclass
 class Tally:
-    """Filled in by a reader as it goes."""
+    """Filled in by a reader as it goes. A line is blank, a title, the header, or a row that is kept or skipped."""
 
     read: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    examples: dict[str, str] = field(default_factory=dict)
+    """For a reason in `skipped`, the first few words or lines."""
+    titles: list[int] = field(default_factory=list)
+    """The lines above the header."""
+    unread_columns: list[str] = field(default_factory=list)
     done: float = 0.0
     """The fraction of the file that has been read."""
 
     @property
     def kept(self) -> int:
         return self.read - self.skipped.total()
+
+    def reasons(self) -> list[str]:
+        """The skipped rows in words, the commonest reason first."""
+        shown = {reason: f" ({examples})" for reason, examples in self.examples.items()}
+        return [f"{rows:,}: {reason}{shown.get(reason, '')}" for reason, rows in self.skipped.most_common()]
 
     def skip(self, reason: str, rows: int = 1) -> None:
         if rows:
@@ -79,4 +96,7 @@ class Tally:
         """The rows that meet the condition; the others are counted under the reason given."""
         kept = rows.filter(condition)
         self.skip(otherwise, rows.height - kept.height)
+        if kept.height < rows.height and LINE in rows.columns and otherwise not in self.examples:
+            lost = rows.filter(~condition.fill_null(False)).head(EXAMPLES).iter_rows(named=True)
+            self.examples[otherwise] = ", ".join(str(row.get("word") or f"line {row[LINE]}") for row in lost)
         return kept

@@ -2,25 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from lexstore.errors import SourceError, first_few, note
 from lexstore.sources.delimited import delimited_grids
-from lexstore.sources.files import PARQUET, WORKBOOK, Stream, head, open_stream
-from lexstore.sources.header import Column, Grid, Header, find_header, locate, note_unread_sheets, require
+from lexstore.sources.files import PARQUET, WORKBOOK, Stream, filled_lines, head, open_stream
+from lexstore.sources.grid import BATCH_ROWS, FAULT, Grid, cell_schema, filled, refuse_faulty
+from lexstore.sources.header import Column, locate, require
+from lexstore.sources.header_search import Header, find_header, note_unread_sheets
 from lexstore.sources.numbers import NumberColumn
 from lexstore.sources.parquet import parquet_frames
+from lexstore.sources.source import LINE as LINE
 from lexstore.sources.source import Source, Tally
 from lexstore.sources.workbook import workbook_grids
 
-BATCH_ROWS = 100_000
-LINE = "line"
+COUNTED_FIRST_ABOVE = 1_000_000
+"""Under a limit above this, lines are counted before they are read, so that a refusal is quick."""
 OTHER = "other:"
 """Goes before the heading of a column that was not asked for."""
 PERCENT_SIGN = "%:"
-"""Goes before a number column's name, for the column that says which cells ended in a percent sign."""
+"""Goes before a logical column's name, for the column that says which cells ended in a percent sign."""
 _ONLY = "only:"
 BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b"
 
@@ -32,6 +36,7 @@ class _Cells:
     rows: pl.DataFrame
     headings: dict[str, str]
     separator: str | None = None
+    is_workbook: bool = False
 
 
 def clean_text(cell: pl.Expr) -> pl.Expr:
@@ -40,19 +45,22 @@ def clean_text(cell: pl.Expr) -> pl.Expr:
     return pl.when(text != "").then(text)
 
 
-def read_table(source: Source, columns: Sequence[Column], tally: Tally, others: bool = False) -> Iterator[pl.DataFrame]:
+def read_table(
+    source: Source, columns: Sequence[Column], tally: Tally, others: bool = False, most_rows: int | None = None
+) -> Iterator[pl.DataFrame]:
     """Batches of `line` and those of the columns that the table has; with `others`, its other columns too."""
     filters = [Column(_ONLY + heading, required=True, headings=(heading,)) for heading in source.only]
     parsers: dict[str, NumberColumn] = {}
     seen: dict[str, dict[str, None]] = {heading: {} for heading in source.only}
     passed = 0
-    for batch in _batches(source, [*columns, *filters], tally, others):
+    for batch in _batches(source, [*columns, *filters], tally, others, most_rows):
         rows = batch.rows
-        tally.read += rows.height
+        _require_within(tally.read, most_rows, source)
         for heading, allowed in source.only.items():
             values = allowed if isinstance(allowed, list) else [allowed]
-            seen[heading] |= dict.fromkeys(batch.rows[_ONLY + heading].unique(maintain_order=True).head(9))
-            reason = f"{heading} is not {' or '.join(map(str, values))}"
+            rows = rows.with_columns(_sound(rows[_ONLY + heading], source, batch, tolerated="^.+"))
+            seen[heading] |= dict.fromkeys(rows[_ONLY + heading].unique(maintain_order=True).head(9))
+            reason = f"{batch.headings[_ONLY + heading]} is not {' or '.join(map(str, values))}"
             rows = tally.keep(rows, _is_one_of(pl.col(_ONLY + heading), values), reason).drop(_ONLY + heading)
         passed += rows.height
         for column in (column for column in columns if column.name in rows.columns):
@@ -60,38 +68,55 @@ def read_table(source: Source, columns: Sequence[Column], tally: Tally, others: 
             if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration):
                 raise SourceError(source, f"the column {heading!r} holds {cells.dtype}, not text or numbers.")
             if column.number:
+                cells = _sound(cells, source, batch, tolerated="^#N/A")
                 parser = parsers.setdefault(column.name, NumberColumn(heading, source, batch.separator, column.logical))
-                signed = cells.cast(pl.String).str.contains("%").alias(PERCENT_SIGN + column.name)
-                rows = rows.with_columns(parser.parse(cells, rows[LINE]).alias(column.name), signed)
+                rows = rows.with_columns(parser.parse(cells, rows[LINE]))
+                if column.logical:
+                    rows = rows.with_columns(cells.cast(pl.String).str.contains("%").alias(PERCENT_SIGN + column.name))
             else:
-                rows = rows.with_columns(_text(rows, column.name, source, batch.separator))
-        yield rows
-    if tally.read and not passed:
+                rows = rows.with_columns(_text(_sound(cells, source, batch), rows[LINE], source, batch.separator))
+        yield rows.with_columns(_sound(cells, source, batch, "^") for cells in rows if cells.name.startswith(OTHER))
+    if any(seen.values()) and not passed:
         present = "; ".join(f"{heading} has {first_few(values)}" for heading, values in seen.items())
         raise SourceError(source, f"no row has the values that `only` asks for. {present}.")
 
 
-def _text(rows: pl.DataFrame, name: str, source: Source, separator: str | None) -> pl.Series:
-    text = rows.select(clean_text(pl.col(name))).to_series().alias(name)
+def _require_within(rows: int, most_rows: int | None, source: Source) -> None:
+    if most_rows is not None and rows > most_rows:
+        raise SourceError(source, f"it has more than the limit of {most_rows:,} rows.")
+
+
+def _sound(cells: pl.Series, source: Source, batch: _Cells, tolerated: str | None = None) -> pl.Series:
+    """Refuses a workbook's faulty cell. One that shows what `tolerated` matches stands for what it shows."""
+    if not batch.is_workbook:
+        return cells
+    shown = cells.str.split(FAULT).list.first()
+    for cell in (cells.filter(~shown.str.contains(tolerated)) if tolerated else cells).drop_nulls():
+        refuse_faulty(cell, source)
+    return shown
+
+
+def _text(cells: pl.Series, lines: pl.Series, source: Source, separator: str | None) -> pl.Series:
+    text = cells.cast(pl.String)
+    if not text.str.contains(r"[^ -~]|^ | $|^$").any():  # Plain ASCII is clean as it is.
+        return text
+    text = pl.select(clean_text(pl.lit(text))).to_series().alias(cells.name)
     faults = {"\ufffd": f"a character cannot be decoded. Save as UTF-8, or give {source.setting('encoding', 'NAME')}."}
-    if separator and name.endswith("word"):
+    if separator and cells.name.endswith("word"):
         faults["\n"] = 'a quote opens a word that runs over several lines. Write a " as """".'
     for mark, cause in faults.items():
-        for line in rows[LINE].filter(text.str.contains(mark, literal=True)).head(1):
+        for line in lines.filter(text.str.contains(mark, literal=True)).head(1):
             raise SourceError(source, cause, line)
     return text
 
 
 def read_whole(source: Source, columns: Sequence[Column], most_rows: int, others: bool = False) -> pl.DataFrame:
     """As `read_table`, for a table that must fit in memory."""
-    batches, tally = [], Tally()
-    for batch in read_table(source, columns, tally, others):
-        if tally.read > most_rows:
-            raise SourceError(source, f"it has more than the limit of {most_rows:,} rows.")
-        batches.append(batch)
-    for remark in tally.notes:
+    tally = Tally()
+    rows = pl.concat(read_table(source, columns, tally, others, most_rows))
+    for remark in (*tally.notes, *(f"rows left out, {reason}" for reason in tally.reasons())):
         note(f"{source}: {remark}.")
-    return pl.concat(batches)
+    return rows
 
 
 def require_filled(rows: pl.DataFrame, columns: Sequence[Column], source: Source) -> None:
@@ -120,18 +145,34 @@ def read_grids(stream: Stream, source: Source, tally: Tally) -> list[Grid]:
     return workbook_grids(stream, source) if is_workbook else delimited_grids(stream, source, tally)
 
 
-def _batches(source: Source, columns: Sequence[Column], tally: Tally, others: bool) -> Iterator[_Cells]:
+def _batches(
+    source: Source, columns: Sequence[Column], tally: Tally, others: bool, most_rows: int | None
+) -> Iterator[_Cells]:
     if isinstance(source.data, pl.DataFrame):
-        yield from _from_frames(iter([source.data]), source, columns, others)
+        yield from _from_frames(iter([source.data]), source, columns, tally, others)
         return
     with open_stream(source, tally) as stream:
         if head(stream).startswith(PARQUET):
-            yield from _from_frames(parquet_frames(stream, source, BATCH_ROWS), source, columns, others)
+            height, frames = parquet_frames(stream, source, BATCH_ROWS)
+            _require_within(height, most_rows, source)
+            yield from _from_frames(frames, source, columns, tally, others)
             return
+        has_plain_lines = b"\0" not in head(stream)
         grids = read_grids(stream, source, tally)
         header = find_header(grids, columns, source)
+        if most_rows and most_rows > COUNTED_FIRST_ABOVE and has_plain_lines:
+            _require_within(filled_lines(source, most_rows + header.line) - header.line, most_rows, source)
         note_unread_sheets(header.grid, grids, tally)
-        yield from _from_grid(header, source, others)
+        _account_for_titles(header, source, tally)
+        yield from _from_grid(header, tally, others)
+
+
+def _account_for_titles(header: Header, source: Source, tally: Tally) -> None:
+    tally.titles = [line for line, _ in header.above]
+    is_plain = header.is_set_apart and all(len(filled(cells)) == 1 for _, cells in header.above)
+    if tally.titles and (source.in_manifest or not is_plain):
+        first = filled(header.above[0][1])[0].partition(FAULT)[0]
+        tally.notes.append(f"title lines above the header: {len(tally.titles)}, from {first[:40]!r}")
 
 
 def _with_others(positions: dict[str, int], headings: Sequence[str]) -> dict[str, int]:
@@ -143,41 +184,39 @@ def _with_others(positions: dict[str, int], headings: Sequence[str]) -> dict[str
     return named
 
 
+def _unread(positions: dict[str, int], headings: Sequence[str]) -> list[str]:
+    return filled([heading for at, heading in enumerate(headings) if at not in positions.values()])
+
+
 def _from_frames(
-    frames: Iterator[pl.DataFrame], source: Source, columns: Sequence[Column], others: bool
+    frames: Iterator[pl.DataFrame], source: Source, columns: Sequence[Column], tally: Tally, others: bool
 ) -> Iterator[_Cells]:
-    first_row = 1
     for frame in frames:
         require(frame.columns, columns, source, None)
         positions = locate(frame.columns, columns, source)
         positions = _with_others(positions, frame.columns) if others else positions
+        tally.unread_columns = _unread(positions, frame.columns)
         rows = pl.DataFrame({name: frame.to_series(at) for name, at in positions.items()})
-        headings = {name: frame.columns[at] for name, at in positions.items()}
-        yield _Cells(rows.with_row_index(LINE, first_row), headings)
-        first_row += frame.height
+        rows = rows.with_row_index(LINE, tally.read + 1)
+        tally.read += rows.height
+        yield _Cells(rows, {name: frame.columns[at] for name, at in positions.items()})
 
 
-def _from_grid(header: Header, source: Source, others: bool) -> Iterator[_Cells]:
+def _from_grid(header: Header, tally: Tally, others: bool) -> Iterator[_Cells]:
+    grid, width = header.grid, len(header.cells)
     positions = _with_others(header.positions, header.cells) if others else header.positions
     headings = {name: header.cells[at].strip() for name, at in positions.items()}
-    schema = {LINE: pl.UInt32} | dict.fromkeys(positions, pl.String)
-    wanted, width = list(positions.values()), len(header.cells)
-    repeated_header = header.cells if width > 1 else None
-    rows: list[list[Any]] = []
-
-    def batch() -> _Cells:
-        return _Cells(pl.DataFrame(rows, schema, orient="row"), headings, header.grid.separator)
-
-    for line, cells in header.grid.rows:
-        if line <= header.line or cells == repeated_header or not "".join(cells).strip():
-            continue
-        if len(cells) != width:
-            if "".join(cells[width:]).strip():
-                cause = f"{len(cells)} cells, where the table has {width}. Put quotes around a cell that holds"
-                raise SourceError(source, f"{cause} the separator.", line)
-            cells += [""] * (width - len(cells))
-        rows.append([line, *(cells[at] for at in wanted)])
-        if len(rows) == BATCH_ROWS:
-            yield batch()
-            rows = []
-    yield batch()
+    tally.unread_columns = _unread(positions, header.cells)
+    if header.line:
+        next(line for line, _ in grid.rows if line >= header.line)
+    cells = [pl.col(name) for name in cell_schema(width)]
+    is_filled = pl.any_horizontal(cell.str.contains(r"\S") for cell in cells)
+    is_header = pl.all_horizontal(cell == heading for cell, heading in zip(cells, header.cells, strict=True))
+    no_rows = pl.DataFrame(schema={LINE: pl.UInt32, **cell_schema(width)})  # It shows the columns of an empty table.
+    for frame in chain(grid.frames(width), [no_rows]):
+        rows = frame.filter(is_filled)
+        tally.read += rows.height
+        if width > 1:
+            rows = tally.keep(rows, ~is_header, "the header again")
+        rows = rows.select(LINE, *(cells[at].alias(name) for name, at in positions.items()))
+        yield _Cells(rows, headings, grid.separator, grid.sheet is not None)

@@ -8,7 +8,9 @@ from statistics import mode
 import polars as pl
 
 from lexstore.errors import SourceError, first_few
-from lexstore.sources.header import Column, Grid, Row, locate, note_unread_sheets, preview, require, require_one_sheet
+from lexstore.sources.grid import FAULT, Grid, Row, refuse_faulty
+from lexstore.sources.header import Column, locate, require
+from lexstore.sources.header_search import note_unread_sheets, require_one_sheet
 from lexstore.sources.numbers import MISSING, NumberColumn
 from lexstore.sources.source import Source, Tally
 from lexstore.sources.vector_records import EXPORT, NUMBER, Record, VectorFile, check_width, numbers_the_columns
@@ -28,7 +30,7 @@ class _Layout:
 
 
 def open_vector_table(grids: Sequence[Grid], source: Source, tally: Tally) -> VectorFile:
-    previews = [preview(grid) for grid in grids]
+    previews = [grid.preview for grid in grids]
     counts = list(map(_usual_numbers, previews))
     usual, grid, rows = max(zip(counts, grids, previews, strict=True), key=lambda found: found[0])
     if not usual:
@@ -106,6 +108,10 @@ def _records(rows: Iterator[Row], layout: _Layout, mark: str, source: Source, ta
             advice = "Was the file cut short, or has a word an unquoted separator?"
             raise SourceError(source, f"{len(cells)} cells, where the table has {layout.cells}. {advice}", line)
         numbers = [cells[at].strip() for at in layout.dimensions]
+        if FAULT in "".join(cells):
+            numbers = ["nan" if cell.startswith("#N/A") else cell for cell in numbers]
+            for cell in (cells[layout.word], *numbers):
+                refuse_faulty(cell, source)
         if not ABSENT.isdisjoint(numbers):
             numbers = ["nan" if cell in ABSENT else cell for cell in numbers]
         text = " ".join(numbers)

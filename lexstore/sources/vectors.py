@@ -63,7 +63,7 @@ def read_vectors(source: Source, tally: Tally, spelling: WordFilter) -> Generato
             frames = source.data.iter_slices(FRAME_ROWS)
             batches = _from_frames(frames, source, tally, spelling)
         elif head(stream := stack.enter_context(open_stream(source, tally))).startswith(PARQUET):
-            batches = _from_frames(parquet_frames(stream, source, FRAME_ROWS), source, tally, spelling)
+            batches = _from_frames(parquet_frames(stream, source, FRAME_ROWS)[1], source, tally, spelling)
         elif is_table(head(stream)):
             file = open_vector_table(read_grids(stream, source, tally), source, tally)
             batches = _from_records(file, tally, spelling)
