@@ -29,7 +29,7 @@ def plain_arguments(function: Callable[Parameters, Returned]) -> Callable[Parame
 
 def _listed(value: Any, annotation: Any) -> Any:
     alternatives = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
-    if Sequence not in map(get_origin, alternatives):
+    if not any(get_origin(alternative) is Sequence for alternative in alternatives):
         return value
     if isinstance(value, np.ndarray | pl.Series | set | frozenset):
         return sorted(value) if isinstance(value, set | frozenset) else list(value)

@@ -111,7 +111,8 @@ def test_its_paths_become_relative_and_its_pool_is_still_found(unopened, tmp_pat
     store = lexstore.open(unopened)
     assert store.sql("SELECT bool_and(path = kind || '.csv') FROM sources").item()
     assert json.loads(store.versions()["settings"][0])["pool"] == "pool.csv"
-    assert store.search(name="kept", continue_from=1, iterations=1).compounds["left_word"].to_list() == ["water"]
+    store.search(name="kept", continue_from=1, iterations=1)
+    assert store.sql("SELECT left_word FROM candidates WHERE quality = 0.9").item() == "water"
 
 
 def test_the_results_that_waited_beside_it_are_recovered(unopened):
