@@ -40,6 +40,11 @@ class Ran:
             assert cause in self.err, self.err
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["LEXSTORE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Runs a real command in an empty folder. Anything that would be a traceback fails the test."""

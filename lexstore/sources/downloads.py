@@ -1,12 +1,12 @@
 """Fetches sources that are URLs into the user's cache, once."""
 
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import pooch
 
+from lexstore.cache import cache_folder
 from lexstore.errors import SourceError
 from lexstore.progress import Progress
 
@@ -50,10 +50,9 @@ def download(url: str, sha256: str | None, progress: Progress) -> Path:
 
 def _retrieve(url: str, sha256: str | None, progress: Progress) -> Path:
     pooch.get_logger().setLevel("WARNING")
-    cache = os.environ.get("LEXSTORE_CACHE") or pooch.os_cache("lexstore")
     downloader = pooch.HTTPDownloader(_Bar(f"Downloading {url}", progress), chunk_size=1 << 20)
     try:
-        return Path(pooch.retrieve(url, sha256 and sha256.lower(), path=cache, downloader=downloader))
+        return Path(pooch.retrieve(url, sha256 and sha256.lower(), path=cache_folder(), downloader=downloader))
     except OSError as error:
         raise SourceError(url, f"the download failed ({error}).") from error
     except ValueError as error:

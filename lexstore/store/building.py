@@ -9,11 +9,13 @@ from duckdb import DuckDBPyConnection as Connection
 from lexstore.errors import LexstoreError, SourceError, first_few, option
 from lexstore.progress import Progress
 from lexstore.sources.manifest import Manifest
+from lexstore.store.counts import store_counts
 from lexstore.store.freshness import MODEL_INPUTS, digests, edited_tables
 from lexstore.store.ingest import clear_vectors, load_embeddings, load_tables
 from lexstore.store.ledger import Ledger
 from lexstore.store.letter_case import define_case_macros
 from lexstore.store.materialise import materialise
+from lexstore.store.memo import Memo
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
 from lexstore.store.migrate import migrate_draft
 from lexstore.store.replace import replacing
@@ -24,7 +26,8 @@ INDEXES = "SELECT sql FROM duckdb_indexes()"
 
 
 def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: Progress) -> BuildSummary:
-    with replacing(path) as draft:
+    memo: Memo = {}
+    with replacing(path, memo) as draft:
         if path.exists():
             migrate_draft(draft, path.resolve().parent)
         create_missing_tables(draft, width=1)
@@ -49,7 +52,8 @@ def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: P
         write_settings(draft, built_digests=built)
         materialise(draft, {table: built[table] for table in MODEL_INPUTS}, progress, keep_current=True)
         progress("Saving", None, "")
-        counts = draft.sql(statement("queries/counts")).pl().row(0, named=True)
+        counts = store_counts(draft)
+        memo |= {"build": built, "counts": counts, **built}
         return BuildSummary(_accounts(ledger), counts, notes + _notes(draft))
 
 

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -12,6 +12,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import LexstoreError, StoreBusyError, option
+from lexstore.store.memo import file_version, recall, remember
 from lexstore.store.metadata import FORMAT_VERSION, read_settings
 from lexstore.store.paths import require_readable_path, require_writable
 
@@ -67,14 +68,23 @@ def reading(path: Path) -> Iterator[Connection]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Connection]:
-    """One transaction: all of it is kept, or none."""
+def writing(path: Path, only_results: bool = False) -> Iterator[Connection]:
+    """One transaction: all of it is kept, or none. With `only_results` it changes no base table."""
     open_store(path, "read").close()  # a file that is to be refused is never opened for writing
     require_writable(path)
     with wrap_duckdb_errors(), open_store(path, "write") as connection:
+        memo = recall(path) if only_results and _is_only_connection(connection) else {}
         connection.begin()
         yield connection
         connection.commit()
+        if memo and _is_only_connection(connection):
+            with suppress(duckdb.Error):  # The result is safe in the log.
+                connection.execute("CHECKPOINT")
+                remember(path, file_version(path), memo)
+
+
+def _is_only_connection(connection: Connection) -> bool:
+    return connection.execute("FROM duckdb_connection_count()").fetchall() == [(1,)]
 
 
 def open_store(path: Path, mode: str) -> Connection:

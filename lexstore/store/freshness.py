@@ -1,6 +1,7 @@
 """Notices when a base table has been edited from another client."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 from isal.isal_zlib import crc32
 
 from lexstore.errors import LexstoreError, note
+from lexstore.store.memo import memoised
 from lexstore.store.metadata import read_settings
 from lexstore.store.schema import BASE_TABLES
 
@@ -16,7 +18,7 @@ MODEL_INPUTS = ("segmentations", "embeddings")
 
 
 def digests(connection: Connection, tables: Iterable[str]) -> dict[str, int | None]:
-    return {table: _digest(connection, table) for table in tables}
+    return {table: memoised(connection, table, partial(_digest, connection, table)) for table in tables}
 
 
 def _digest(connection: Connection, table: str) -> int | None:

@@ -8,6 +8,10 @@ from lexstore.errors import LexstoreError, option
 from lexstore.store.schema import INNER
 
 
+def wal_path(path: Path) -> Path:
+    return Path(f"{path.resolve()}.wal")
+
+
 def require_readable_path(path: Path) -> None:
     text = str(path.resolve())
     if re.search("[\ud800-\udfff]", text):

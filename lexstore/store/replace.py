@@ -13,7 +13,8 @@ from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import StoreBusyError
 from lexstore.store.connection import connect, connect_exclusively, open_any_format, wrap_duckdb_errors
-from lexstore.store.paths import require_writable
+from lexstore.store.memo import Memo, file_version, remember
+from lexstore.store.paths import require_writable, wal_path
 
 DRAFT_SETTINGS = {
     # DuckDB 1.x refuses the format that 2.x writes by default.
@@ -26,8 +27,11 @@ DRAFT_SETTINGS = {
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Connection]:
-    """A connection to a copy of the store, or to an empty file. Others can read the store meanwhile."""
+def replacing(path: Path, memo: Memo | None = None) -> Iterator[Connection]:
+    """A connection to a copy of the store, or to an empty file. Others can read the store meanwhile.
+
+    What the caller has put in `memo` by the end is remembered of the new file.
+    """
     require_writable(path)
     path = path.resolve()
     with wrap_duckdb_errors(), _locked_work_folder(path) as folder:
@@ -39,7 +43,11 @@ def replacing(path: Path) -> Iterator[Connection]:
         with connect(copy, False, **DRAFT_SETTINGS) as draft:
             yield draft
             draft.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
+        written = file_stat(copy)
         _swap(copy, path, before)
+        version = file_version(path)
+        if memo and file_stat(path) == written:  # Nobody has edited it since.
+            remember(path, version, memo)
 
 
 @contextmanager
@@ -70,10 +78,6 @@ def _locked_work_folder(path: Path) -> Iterator[Path]:
 def _remove_copies(folder: Path) -> None:
     for copy in folder.glob("copy*"):
         shutil.rmtree(copy) if copy.is_dir() else copy.unlink()
-
-
-def wal_path(path: Path) -> Path:
-    return path.with_name(f"{path.name}.wal")
 
 
 def file_stat(path: Path) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from lexstore.errors import LexstoreError, did_you_mean
 from lexstore.models.cam import shift
 from lexstore.report.page.contents import Contents, EvaluationRun, Family, LatencyRun, StoredFits, Vocabulary
 from lexstore.store.connection import Connection
+from lexstore.store.counts import store_counts
 from lexstore.store.freshness import data_digest, staleness
 from lexstore.store.metadata import read_settings
 from lexstore.store.schema import statement
@@ -27,7 +28,7 @@ def _rows(connection: Connection, relation: str, **wanted: Any) -> pl.DataFrame:
 
 
 def read_contents(connection: Connection, file_name: str, family: str | None) -> Contents:
-    counts, stale = _query(connection, "counts").row(0, named=True), staleness(connection)
+    counts, stale = store_counts(connection), staleness(connection)
     families = _query(connection, "report_families")
     evaluations = _query(connection, "report_evaluations").head(MAX_EVALUATIONS).sort("run").to_dicts()
     latency_runs = _query(connection, "report_latency_runs").head(MAX_LATENCY_RUNS).sort("run").to_dicts()

@@ -56,7 +56,7 @@ def save(path: Path, result: ResultTables) -> int:
     """Gives the result's number. The write lock is held for this alone."""
     try:
         _add_waiting(path)
-        with _SAVING, writing(path) as connection:
+        with _SAVING, writing(path, only_results=True) as connection:
             return _insert(connection, result)
     except LexstoreError as error:
         try:
@@ -141,7 +141,7 @@ def recover(path: Path) -> pl.DataFrame:
             if (folder / "result.json").exists():  # Otherwise another process has just added it.
                 note(f"The result in {folder} is damaged, and was not added ({error}). Delete that folder.")
             continue
-        with _SAVING, writing(path) as connection:
+        with _SAVING, writing(path, only_results=True) as connection:
             if not connection.execute("FROM _lexstore.saved_results WHERE token = ?", [result.token]).fetchall():
                 added.append((next(iter(result.tables)), result.name, _insert(connection, result)))
         _remove_pending(folder)

@@ -13,8 +13,8 @@ from lexstore.store import connection as connections
 from lexstore.store.connection import Connection, connect, open_any_format, wrap_duckdb_errors
 from lexstore.store.metadata import FORMAT_VERSION, read_settings
 from lexstore.store.migrate import migrate_draft
-from lexstore.store.paths import require_writable
-from lexstore.store.replace import DRAFT_SETTINGS, file_stat, replacing, wal_path
+from lexstore.store.paths import require_writable, wal_path
+from lexstore.store.replace import DRAFT_SETTINGS, file_stat, replacing
 
 COPY = "upgraded.duckdb"
 _UPGRADING = Lock()

@@ -5,8 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from lexstore.store.connection import reading
+from lexstore.store.counts import store_counts
 from lexstore.store.freshness import edited_tables, staleness
-from lexstore.store.loading import query_with
 from lexstore.store.materialise import stored_models
 from lexstore.store.metadata import read_settings
 from lexstore.store.saving import pending
@@ -15,7 +15,7 @@ from lexstore.store.saving import pending
 def info(path: Path) -> pl.DataFrame:
     with reading(path) as connection:
         settings = read_settings(connection)
-        counts = query_with(connection, "counts")
+        counts = store_counts(connection)
         models, edited, stale = stored_models(connection), edited_tables(connection), staleness(connection)
     problems = [stale] if stale else []
     if edited:
@@ -26,8 +26,8 @@ def info(path: Path) -> pl.DataFrame:
         "path": str(path),
         "format_version": settings["format_version"],
         "language": settings["language"],
-        "dimensions": settings["width"] if counts["embeddings"][0] else None,
-        **counts.row(0, named=True),
+        "dimensions": settings["width"] if counts["embeddings"] else None,
+        **counts,
         "models": ", ".join(models),
         "state": " ".join(problems) or "up to date",
     }

@@ -1,4 +1,4 @@
--- What the store holds.
+-- What the store holds of the manifest's data.
 SELECT
     (SELECT count(*) FROM entries) AS entries,
     (SELECT count(*) FROM embeddings) AS embeddings,
@@ -8,5 +8,4 @@ SELECT
     (SELECT count(*) FROM edges) AS edges,
     (SELECT count(*) FROM definitions) AS definitions,
     (SELECT count(*) FROM latencies) AS latencies,
-    (SELECT count(*) FROM norms) AS norms,
-    (SELECT count(DISTINCT name) FROM vocabulary_versions) AS vocabularies;
+    (SELECT count(*) FROM norms) AS norms;

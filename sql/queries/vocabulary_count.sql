@@ -1,0 +1,2 @@
+-- How many vocabularies the store holds.
+SELECT count(DISTINCT name) FROM vocabulary_versions;
