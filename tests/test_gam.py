@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexstore.analysis.gam import elimination
+from lexstore.analysis.gam.centres import sample_as_r
 from lexstore.analysis.gam.formula import Variable, parse_formula
 from lexstore.analysis.gam.intercepts import RandomIntercepts
 from lexstore.analysis.gam.model import Gam
@@ -63,6 +64,11 @@ def test_mgcv_finds_the_same_aic_and_degrees_of_freedom(rows, tmp_path):
     printed = subprocess.run(["Rscript", "fit.R"], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     ours = [value for formula in FORMULAS for gam in [fitted(rows, formula)] for value in (gam.aic, gam.edf)]
     assert ours == pytest.approx(list(map(float, printed.split())), abs=0.1)
+
+
+def test_a_large_splines_centres_are_sampled_as_in_r():
+    """From R 4.2: set.seed(1); sample(6169, 5)"""
+    assert [place + 1 for place in sample_as_r(6169, 5)] == [1017, 4775, 2177, 5026, 1533]
 
 
 def test_linear_terms_are_least_squares(rows):

@@ -115,6 +115,7 @@ def test_the_tables_fit_a_terminal(cli, store, rows):
         (["--formula", "s(frequency) + s(stroke)"], "The term s(stroke) cannot be fitted. There is no column"),
         (["--formula", "s(length)"], "The term s(length) cannot be fitted: length does not vary"),
         (["--formula", "s(log(error_rate))"], "log(error_rate) is undefined for 80 words"),
+        (["--formula", "left_frequency"], "The term left_frequency cannot be fitted: none of these words has a value"),
         (["--formula", "sqrt(pos)"], "pos is not a number"),
         (["--formula", "s(strokes) + mean(strokes)"], "The term mean(strokes) cannot be read"),
         (["--formula", "exp(rt) ~ strokes"], "The response exp(rt) cannot be read"),

@@ -1,6 +1,6 @@
 """Makes the rows that are regressed, and accounts for the words that are left out."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import polars as pl
 
@@ -55,6 +55,13 @@ def with_response(items: pl.DataFrame, column: str, transform: str | None) -> pl
     if len(words := items["word"].unique()) > 1 and is_constant(response):
         raise LexstoreError(f"The values of {column} do not vary among these {len(words):,} words.")
     return items.select("model", "fit", "word", response.alias("response"), pl.exclude("model", "fit", "word"))
+
+
+def require_values(terms: Iterable[Term], items: pl.DataFrame, origin: Callable[[str], str]) -> None:
+    for term in terms:
+        for column in map(origin, term.variables):
+            if items[column].is_null().all():
+                raise term.refusal(f"none of these words has a value for {column}.")
 
 
 def require_variation(terms: Iterable[Term], items: pl.DataFrame, measures: Collection[str]) -> None:

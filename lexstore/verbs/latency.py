@@ -10,7 +10,7 @@ from lexstore.analysis.gam.formula import parse_formula
 from lexstore.analysis.gam.terms import Term
 from lexstore.analysis.item_columns import ItemColumns
 from lexstore.analysis.latency import MODEL_MEASURES, regress, variant_terms, with_covariates
-from lexstore.analysis.latency_items import complete_items, require_variation, with_response
+from lexstore.analysis.latency_items import complete_items, require_values, require_variation, with_response
 from lexstore.analysis.latency_settings import OWN_FORMULA, LatencySettings
 from lexstore.models.fits import Fits
 from lexstore.models.measures import measures
@@ -49,6 +49,7 @@ def latency(path: Path, settings: LatencySettings, save: bool, progress: Progres
     # A formula without a model's measure is the baseline alone, which is the same under both fits.
     settings = replace(settings, dataset=sample.dataset, models=models, fits=settings.fits[: None if of_models else 1])
     items = _items(sample.words, models, settings.fits, measured, needs_ngram)
+    require_values(formulas.get(OWN_FORMULA, []), items, columns.origin)
     items = complete_items(items, [sample.response, *map(columns.origin, named)], sample.attrition)
     items = with_response(columns.with_derived(items), sample.response, settings.transform)
     require_variation(formulas.get(OWN_FORMULA, []), items, of_models)

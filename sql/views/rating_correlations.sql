@@ -7,7 +7,7 @@ WITH predictors AS (
         model, fit, word,
         unnest(['cosine', 'left_proximity', 'right_proximity', 'predicted_norm', 'gold_norm']) AS predictor,
         unnest([cosine, left_proximity, right_proximity, predicted_norm, gold_norm]) AS amount
-    FROM measures SEMI JOIN norms USING (word)
+    FROM measures
     UNION ALL
     SELECT
         NULL, NULL, word,
@@ -23,7 +23,7 @@ WITH predictors AS (
             left_family_frequency, left_family_entropy, right_frequency, right_family_size,
             right_lexicon_family_size, right_family_frequency, right_family_entropy
         ])
-    FROM word_measures SEMI JOIN norms USING (word)
+    FROM word_measures
 ),
 pairs AS (
     -- Tied values share the mean of their ranks: halfway from the first of them to the last.

@@ -10,10 +10,9 @@ from scipy.sparse.linalg import eigsh
 from scipy.spatial.distance import cdist
 from scipy.special import xlogy
 
+from lexstore.analysis.gam.centres import spline_centres
 from lexstore.arrays import Floats
 
-# mgcv's limit on the points from which a thin plate spline's basis is made.
-MOST_CENTRES = 2000
 BLOCK_ROWS = 1024
 
 
@@ -50,7 +49,7 @@ def cubic_regression_spline(points: Floats, size: int) -> Spline:
 def thin_plate_spline(points: Floats, size: int) -> Spline:
     """mgcv's "tp" over one variable or two: a thin plate spline cut to its leading eigenvectors (Wood 2003)."""
     middle, spread = points.mean(axis=0), points.std(axis=0).max()
-    centres = (_centres(points) - middle) / spread
+    centres = (spline_centres(points) - middle) / spread
     kernel = _radial(centres, centres)
     if len(centres) > 10 * size:
         values, vectors = eigsh(kernel, size, v0=np.cos(np.arange(len(centres))))
@@ -72,11 +71,6 @@ def thin_plate_spline(points: Floats, size: int) -> Spline:
     rotation = block_diag(np.eye(flat), turn) / scales[:, None]
     penalty = np.concatenate([np.zeros(flat), weights.clip(weights[-1] * 1e-15)])
     return Spline(lambda at: unscaled(at) @ rotation, penalty)
-
-
-def _centres(points: Floats) -> Floats:
-    distinct = np.unique(points, axis=0)
-    return distinct[np.linspace(0, len(distinct) - 1, min(len(distinct), MOST_CENTRES)).round().astype(int)]
 
 
 def _radial(points: Floats, centres: Floats) -> Floats:
