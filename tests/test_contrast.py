@@ -10,7 +10,7 @@ from lexstore.models.base import UNKNOWN, Pairs
 from lexstore.models.cam import Cam
 from lexstore.models.caoss import Caoss
 from lexstore.models.contrast import Contrast, rivals, training_index
-from lexstore.models.contrast.network import Expectation, Weights, softmax_loss
+from lexstore.models.composer.network import Expectation, Weights, softmax_loss
 
 
 def lexicon(count, width=32, words=150, seed=0):

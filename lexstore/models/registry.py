@@ -10,13 +10,14 @@ from lexstore.errors import LexstoreError, require_one_of
 if TYPE_CHECKING:
     from lexstore.models.base import Model
 
-ModelName = Literal["additive", "caoss", "cam", "cam_centroid", "ngram", "contrast"]
+ModelName = Literal["additive", "caoss", "cam", "cam_centroid", "ngram", "composer", "contrast"]
 MODELS: dict[str, str] = {
     "additive": "lexstore.models.additive:Additive",
     "caoss": "lexstore.models.caoss:Caoss",
     "cam": "lexstore.models.cam:Cam",
     "cam_centroid": "lexstore.models.cam:CamCentroid",
     "ngram": "lexstore.models.ngram:Ngram",
+    "composer": "lexstore.models.composer:Composer",
     "contrast": "lexstore.models.contrast:Contrast",
 }
 """Each model's class, which is imported when it is first used."""

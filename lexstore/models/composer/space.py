@@ -11,8 +11,6 @@ VARIANCE_FLOOR = 0.2
 # Lengths that differ by less than this share are alike, as in a space of unit vectors.
 MIN_LENGTH_SPREAD = 0.05
 LENGTH_LIMIT = 4.0
-# How much of what all compounds share is put back. It raises the cosine with gold and costs little accuracy.
-CENTRE_SHARE = 0.5
 
 
 def log_lengths(vectors: Floats) -> Floats:
@@ -31,6 +29,7 @@ class Space:
 
     centre: Floats
     whitening: Floats
+    half_whitening: Floats  # its square root
     colouring: Floats  # undoes the whitening, up to a factor
     usual_log_length: float
     length_spread: float
@@ -47,8 +46,9 @@ class Space:
         lengths = log_lengths(gold)
         spread = max(float(lengths.std()), MIN_LENGTH_SPREAD)
         whitening = (axes * stretch @ axes.T).astype(np.float32)
+        half_whitening = (axes * np.sqrt(stretch) @ axes.T).astype(np.float32)
         colouring = (axes * (stretch.mean() / stretch) @ axes.T).astype(np.float32)
-        return cls(centre, whitening, colouring, float(lengths.mean()), spread)
+        return cls(centre, whitening, half_whitening, colouring, float(lengths.mean()), spread)
 
     def points(self, vectors: Floats) -> Floats:
         return (shapes_of(vectors) - self.centre) @ self.whitening
@@ -59,15 +59,10 @@ class Space:
         tilts = unit_rows(vectors.astype(np.float64)).mean(axis=1) * np.sqrt(vectors.shape[1])
         return np.column_stack([lengths.clip(-LENGTH_LIMIT, LENGTH_LIMIT), tilts]).astype(np.float32)
 
-    def directions(self, points: Floats) -> Floats:
-        """The directions that `vectors` turns back into these points, with part of the centre added."""
-        return unit_rows(points @ self.colouring) + CENTRE_SHARE * self.centre @ self.colouring
-
-    def vectors(self, directions: Floats, sizes: Floats) -> Floats:
-        """Vectors of these sizes whose correlations rank words as `directions` ranks their points."""
+    def vectors(self, shapes: Floats, sizes: Floats) -> Floats:
+        """Vectors of these sizes that correlate perfectly with `shapes`."""
         lengths = np.exp(self.usual_log_length + self.length_spread * sizes[:, :1].astype(np.float64))
         # A tilt of 1 would leave no shape.
         tilts = sizes[:, 1:].clip(-0.999, 0.999)
-        shapes = standard_rows(directions @ self.whitening)
-        units = shapes * np.sqrt(1 - tilts**2) + tilts / np.sqrt(shapes.shape[1])
+        units = standard_rows(shapes) * np.sqrt(1 - tilts**2) + tilts / np.sqrt(shapes.shape[1])
         return (lengths * units).astype(np.float32)

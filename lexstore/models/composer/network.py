@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lexstore.arrays import Floats, Mask, group_sums
-from lexstore.models.contrast.training_index import CUES, FAMILIES, SHRINKAGE, TRAITS, FamilyFeatures
+from lexstore.models.composer.training_index import CUES, FAMILIES, SHRINKAGE, TRAITS, FamilyFeatures
 
 SOURCES = 3
 """On each side: the constituent, its family in this position, and its family in the other."""
-# Turns a cosine into a logit.
-INVERSE_TEMPERATURE = 15.0
 # Keeps exp() inside single precision.
 LOGIT_LIMIT = 30.0
 
@@ -31,7 +29,9 @@ class Weights(NamedTuple):
 class Expectation:
     """One pass from the features to the point where each pair's compound is expected."""
 
-    def __init__(self, weights: Weights, features: FamilyFeatures, training_points: Floats) -> None:
+    def __init__(
+        self, weights: Weights, features: FamilyFeatures, training_points: Floats, dropout_mask: Floats | float = 1.0
+    ) -> None:
         self.weights, self.features, self.training_points = weights, features, training_points
         count, _, width = features.constituents.shape
         self.groups = groups = features.relatives.groups
@@ -44,7 +44,8 @@ class Expectation:
         self.sources = np.concatenate([features.constituents[:, :, None], families], axis=2)
         self.gates = np.exp(features.traits @ weights.gates).reshape(count, 2, SOURCES)
         self.sides = np.einsum("psk,pskw->psw", self.gates, self.sources)
-        self.points = self.sides.sum(axis=1) + self.sides.reshape(count, -1) @ weights.mapping
+        self.dropout_mask, self.mapped = dropout_mask, self.sides.reshape(count, -1) * dropout_mask
+        self.points = self.sides.sum(axis=1) + self.mapped @ weights.mapping
 
     def shares(self) -> Floats:
         """Each relative's weight in its side's blend."""
@@ -53,7 +54,7 @@ class Expectation:
     def gradients(self, d_points: Floats) -> Weights:
         """The loss's gradient by the weights, given its gradient by `points`."""
         count, relatives, groups = len(d_points), self.features.relatives, self.groups
-        d_sides = d_points[:, None] + (d_points @ self.weights.mapping.T).reshape(self.sides.shape)
+        d_sides = d_points[:, None] + (d_points @ self.weights.mapping.T * self.dropout_mask).reshape(self.sides.shape)
         d_log_gates = self.gates * np.einsum("psw,pskw->psk", d_sides, self.sources)
         to_left, to_right = relatives.dots(relatives.rows, self.training_points, d_sides).T
         d_log_shares = self.shares() * np.where(groups % FAMILIES < 2, to_left, to_right)
@@ -61,20 +62,22 @@ class Expectation:
         return Weights(
             group_sums(groups % FAMILIES, d_logits[:, None] * self.features.cues, FAMILIES),
             self.features.traits.T @ d_log_gates.reshape(count, -1),
-            self.sides.reshape(count, -1).T @ d_points,
+            self.mapped.T @ d_points,
         )
 
 
-def softmax_loss(points: Floats, targets: Floats, rivals: Floats, excluded: Mask) -> tuple[float, Floats]:
+def softmax_loss(
+    points: Floats, targets: Floats, rivals: Floats, excluded: Mask, inverse_temperature: float
+) -> tuple[float, Floats]:
     """The mean loss of picking each target from among the rivals not excluded, and its gradient by `points`."""
     lengths = np.sqrt(np.einsum("ij,ij->i", points, points) + 1e-12)[:, None]
     directions = points / lengths
-    own = INVERSE_TEMPERATURE * np.einsum("ij,ij->i", directions, targets)[:, None]
-    relative_odds = np.exp(np.minimum(INVERSE_TEMPERATURE * directions @ rivals.T - own, LOGIT_LIMIT))
+    own = inverse_temperature * np.einsum("ij,ij->i", directions, targets)[:, None]
+    relative_odds = np.exp(np.minimum(inverse_temperature * directions @ rivals.T - own, LOGIT_LIMIT))
     relative_odds[excluded] = 0
     total_odds = relative_odds.sum(axis=1, keepdims=True)
     d_directions = (
-        INVERSE_TEMPERATURE * (relative_odds @ rivals - total_odds * targets) / (1 + total_odds) / len(points)
+        inverse_temperature * (relative_odds @ rivals - total_odds * targets) / (1 + total_odds) / len(points)
     )
     radial = np.einsum("ij,ij->i", d_directions, directions)[:, None]
     return float(np.log1p(total_odds).mean()), (d_directions - radial * directions) / lengths

@@ -7,7 +7,8 @@ import numpy as np
 
 from lexstore.arrays import Floats, Ints, Mask, unit_rows
 from lexstore.models.base import Pairs
-from lexstore.models.contrast.space import Space
+from lexstore.models.composer.settings import Hyperparameters
+from lexstore.models.composer.space import Space
 
 FAMILIES = 4
 """The left constituent's family, its family as a right constituent, and the same two for the right one."""
@@ -71,23 +72,28 @@ class FamilyFeatures:
 class TrainingIndex:
     """The training compounds as points, indexed by constituent."""
 
-    def __init__(self, pairs: Pairs, gold: Floats, space: Space, rng: np.random.Generator) -> None:
+    def __init__(self, pairs: Pairs, gold: Floats, space: Space, settings: Hyperparameters) -> None:
         self.space = space
         self.left, self.right = pairs.left, pairs.right
         self.points = space.points(gold)
         self.sizes = space.sizes(gold)
-        self.constituents = np.concatenate([unit_rows(space.points(part)) for part in (pairs.u, pairs.v)])
+        constituents = np.concatenate([unit_rows(space.points(part)) for part in (pairs.u, pairs.v)])
+        self.constituent_centre = constituents.mean(axis=0) * settings.centre_constituents
+        self.constituents = unit_rows(constituents - self.constituent_centre)
         # Shuffled, so that the head of a large family is a fair sample of it.
-        self.shuffled = rng.permutation(len(gold))
+        self.shuffled = np.random.default_rng(settings.seed).permutation(len(gold))
         keys = np.concatenate([2 * self.left[self.shuffled], 2 * self.right[self.shuffled] + 1])
         order = np.argsort(keys, kind="stable")
         self.family_keys, self.family_rows = keys[order], np.tile(self.shuffled, 2)[order]
 
+    def constituent_points(self, vectors: Floats) -> Floats:
+        return unit_rows(unit_rows(self.space.points(vectors)) - self.constituent_centre)
+
     def same_pair(self, rows: Ints, left: Ints, right: Ints) -> Mask:
         return (self.left[rows] == left) & (self.right[rows] == right)
 
-    def relatives(self, pairs: Pairs) -> Relatives:
-        """The compounds that share a constituent with each pair, except the pair's own."""
+    def relatives(self, pairs: Pairs, hidden: Ints | None = None) -> Relatives:
+        """The compounds that share a constituent with each pair, except the pair's own and the `hidden` rows."""
         left, right = 2 * pairs.left.astype(np.int64), 2 * pairs.right.astype(np.int64)
         keys = np.column_stack([left, left + 1, right + 1, right]).ravel()
         starts = np.searchsorted(self.family_keys, keys)
@@ -96,11 +102,13 @@ class TrainingIndex:
         groups = np.repeat(np.arange(len(keys)), sizes)
         rows = self.family_rows[np.arange(len(groups)) + (starts + sizes - sizes.cumsum())[groups]]
         others = ~self.same_pair(rows, pairs.left[groups // FAMILIES], pairs.right[groups // FAMILIES])
+        if hidden is not None:
+            others &= ~np.isin(rows, hidden)
         return Relatives(rows[others], np.bincount(groups[others], minlength=len(keys)).reshape(-1, FAMILIES))
 
-    def features(self, pairs: Pairs) -> FamilyFeatures:
-        relatives = self.relatives(pairs)
-        constituents = np.stack([unit_rows(self.space.points(part)) for part in (pairs.u, pairs.v)], axis=1)
+    def features(self, pairs: Pairs, hidden: Ints | None = None) -> FamilyFeatures:
+        relatives = self.relatives(pairs, hidden)
+        constituents = np.stack([self.constituent_points(part) for part in (pairs.u, pairs.v)], axis=1)
         own_sizes = np.stack([self.space.sizes(part) for part in (pairs.u, pairs.v)], axis=1)
         traits = np.column_stack(
             [np.log1p(relatives.family_sizes) - 2, own_sizes[:, :, 0], np.ones(len(pairs))]
