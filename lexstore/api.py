@@ -10,7 +10,8 @@ import polars as pl
 from lexstore.arguments import plain_arguments
 from lexstore.choices import Breakdown, FigureFormat, Fit, Head, Objective, Split, Starter, Transform
 from lexstore.models.compounds import Compounds
-from lexstore.models.registry import ModelName, model_names
+from lexstore.models.registry import ModelName
+from lexstore.models.selection import Models, select_models
 from lexstore.progress import Progress, silent
 from lexstore.results import Evaluation, Latency, Prediction, SearchResult, Suggestions
 from lexstore.scoring.registry import ScorerName
@@ -33,7 +34,6 @@ FilePath = str | PathLike[str]
 Rows = FilePath | Frame
 """A file, a query or a frame."""
 Ideas = Rows | Sequence[str]
-Models = ModelName | Sequence[ModelName] | None
 DEFAULT_DB = "lexicon.duckdb"
 
 
@@ -384,7 +384,7 @@ class Store:
         Args:
             left: The left constituent.
             right: The right constituent.
-            models: By default the stored ones.
+            models: Names or objects of your own, in a list or a mapping from names. By default the stored ones.
             fit: With `leave_one_out`, a known compound is predicted as if it were new.
             nearest: How many words to list for each model.
             progress: Called with the stage, the fraction done and a detail.
@@ -408,7 +408,7 @@ class Store:
 
         Args:
             pairs: A file, a query or a frame with `left_word` and `right_word`.
-            models: By default the stored ones.
+            models: As in `predict`.
             fit: Whether a known compound is in its own fit.
             vectors: Give the predicted vectors too.
             encoding: That of the text files, such as `cp1252`, where it is not Unicode.
@@ -439,7 +439,7 @@ class Store:
 
         Args:
             dataset: The latencies, if the store has several sets.
-            models: By default the stored ones but `additive`.
+            models: As in `predict`. By default the stored ones but `additive`.
             where: A SQL condition on the compounds to regress.
             fit: One fit of the measures; by default both.
             formula: A regression of your own, in mgcv's notation, such as `s(frequency) + s(left_word, bs="re")`.
@@ -456,9 +456,9 @@ class Store:
 
         fits = list(FITS_IN_ORDER) if fit is None else [fit]
         settings = LatencySettings(
-            dataset, models, fits, variants, covariates, where, max_error_rate, transform, response, formula
+            dataset, None, fits, variants, covariates, where, max_error_rate, transform, response, formula
         )
-        return latency(self.path, settings, save, progress)
+        return latency(self.path, models, settings, save, progress)
 
     @plain_arguments
     def evaluate(
@@ -480,7 +480,7 @@ class Store:
         """How often each model's prediction finds its own compound.
 
         Args:
-            models: By default the four quick ones.
+            models: As in `predict`. By default the four quick ones.
             split: Which tenth to hold out.
             repeats: The number of random splits.
             seed: The same words and seed give the same splits.
@@ -495,9 +495,9 @@ class Store:
         """
         from lexstore.verbs.evaluate import EvaluationSettings, evaluate
 
-        names = model_names(models)
-        settings = EvaluationSettings(names, split, repeats, seed, test, where, by, refit, ridge, intercept)
-        return evaluate(self.path, settings, save, progress)
+        selection = select_models(models)
+        settings = EvaluationSettings(list(selection), split, repeats, seed, test, where, by, refit, ridge, intercept)
+        return evaluate(self.path, selection, settings, save, progress)
 
     def recover(self) -> pl.DataFrame:
         """Add the results that could not be saved while another process held the store."""

@@ -3,14 +3,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from lexicons import ranks_by_brute_force
 
 from lexstore.arrays import standard_rows, unit_rows
 from lexstore.errors import LexstoreError
 from lexstore.models.base import UNKNOWN, Pairs
 from lexstore.models.cam import Cam
 from lexstore.models.caoss import Caoss
-from lexstore.models.contrast import Contrast, rivals, training_index
+from lexstore.models.composer import Composer, training_index
 from lexstore.models.composer.network import Expectation, Weights, softmax_loss
+from lexstore.models.composer.settings import Hyperparameters
+from lexstore.models.contrast import Contrast
+from lexstore.models.contrast import model as contrast
 
 
 def lexicon(count, width=32, words=150, seed=0):
@@ -48,12 +52,13 @@ def test_gradients_match_finite_differences(model):
     known, rows = model.fitted.index, np.arange(12)
     features, points = known.features(PAIRS[TRAINING][rows]), known.points.astype(np.float64)
     weights = Weights(*(weight + rng.normal(0, 0.1, weight.shape) for weight in model.fitted.weights))
+    dropout_mask = 2.0 * (rng.random((12, 64)) < 0.5)
 
     def loss(weights):
-        expected = Expectation(weights, features, points).points
-        return softmax_loss(expected, points[rows], points[:50], rows[:, None] == np.arange(50))
+        expected = Expectation(weights, features, points, dropout_mask).points
+        return softmax_loss(expected, points[rows], points[:50], rows[:, None] == np.arange(50), 15.0)
 
-    gradients = Expectation(weights, features, points).gradients(loss(weights)[1])
+    gradients = Expectation(weights, features, points, dropout_mask).gradients(loss(weights)[1])
     for (name, weight), gradient in zip(weights._asdict().items(), gradients, strict=True):
         for step in rng.normal(0, 1e-6, (3, *weight.shape)):
             above, below = (loss(weights._replace(**{name: weight + way}))[0] for way in (step, -step))
@@ -66,8 +71,22 @@ def test_beats_cam_and_caoss_on_held_out_words(model):
     assert accuracy(model) > 1.5 * best
 
 
+def test_the_composer_tells_new_compounds_apart_better_than_cam_and_caoss():
+    def novel_accuracy(model):
+        predicted = model.fit(PAIRS[TRAINING], GOLD[TRAINING]).predict(PAIRS[HELD_OUT])
+        return (ranks_by_brute_force(predicted, GOLD[HELD_OUT]) == 1).mean()
+
+    assert novel_accuracy(Composer()) > max(novel_accuracy(Cam()), novel_accuracy(Caoss())) > 0.1
+
+
+def test_hidden_compounds_leave_their_families(model):
+    index = model.fitted.index
+    rows = index.relatives(PAIRS[:20]).rows
+    assert index.relatives(PAIRS[:20], hidden=np.arange(700)).rows.tolist() == rows[rows >= 700].tolist()
+
+
 def test_training_and_stepping_away_each_help(model):
-    untrained = Contrast(attention_rate=0, gate_rate=0, mapping_rate=0, avoidance=0)
+    untrained = Contrast(replace(contrast.SETTINGS, attention_rate=0, gate_rate=0, mapping_rate=0), avoidance=0)
     staying = Contrast(avoidance=0).restore(PAIRS[TRAINING], GOLD[TRAINING], model.learnt())
     assert accuracy(untrained.fit(PAIRS[TRAINING], GOLD[TRAINING])) < accuracy(staying) < accuracy(model)
 
@@ -87,7 +106,8 @@ def test_predicts_the_level_that_correlation_ignores():
 
 
 def test_the_seed_decides_the_fit():
-    first, again, other = (Contrast(seed).fit(PAIRS[:600], GOLD[:600]).predict(PAIRS[-20:]) for seed in (0, 0, 1))
+    models = (Composer(Hyperparameters(seed)) for seed in (0, 0, 1))
+    first, again, other = (model.fit(PAIRS[:600], GOLD[:600]).predict(PAIRS[-20:]) for model in models)
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
 
@@ -144,7 +164,7 @@ def test_unknown_and_unseen_ids_both_mean_no_family(model):
 def test_stays_accurate_where_families_and_rivals_are_sampled(model, monkeypatch):
     exhaustive = accuracy(model)
     monkeypatch.setattr(training_index, "MAX_FAMILY_SIZE", 10)
-    monkeypatch.setattr(rivals, "MAX_SEARCHED", 700)
+    monkeypatch.setattr(contrast, "MAX_SEARCHED", 700)
     sampled = Contrast().restore(PAIRS[TRAINING], GOLD[TRAINING], model.learnt())
     assert sampled.fitted.index.relatives(PAIRS).family_sizes.max() == 10
     assert 0.7 * exhaustive < accuracy(sampled) < exhaustive
@@ -168,16 +188,17 @@ def test_unit_vectors_give_unit_predictions():
 @pytest.mark.parametrize(
     ("count", "width"), [*((count, width) for count in (0, 1, 2, 3, 30) for width in (2, 3, 50)), (3, 1024)]
 )
-def test_tiny_lexicons(count, width):
+@pytest.mark.parametrize("kind", [Composer, Contrast])
+def test_tiny_lexicons(kind, count, width):
     pairs, gold = lexicon(count + 4, width, words=6)
-    model = Contrast().fit(pairs[:count], gold[:count])
+    model = kind().fit(pairs[:count], gold[:count])
     predicted = model.predict(pairs)
     assert predicted.shape == gold.shape
     assert np.isfinite(predicted).all()
     assert predicted.any(axis=1).all()
     assert model.predict(pairs[:0]).shape == (0, width)
     assert np.isfinite(model.leanings(pairs[:1])[1]).all()
-    assert np.array_equal(Contrast().restore(pairs[:count], gold[:count], model.learnt()).predict(pairs), predicted)
+    assert np.array_equal(kind().restore(pairs[:count], gold[:count], model.learnt()).predict(pairs), predicted)
     if width <= 50:
         assert np.isfinite(model.leave_one_out(pairs[:count], gold[:count])).all()
 
@@ -185,9 +206,10 @@ def test_tiny_lexicons(count, width):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("vector", [np.zeros(8), np.ones(8), np.arange(8)], ids=["zero", "level", "alike"])
 @pytest.mark.parametrize("where", ["gold", "constituents", "both"])
-def test_vectors_that_are_all_the_same(vector, where):
+@pytest.mark.parametrize("kind", [Composer, Contrast])
+def test_vectors_that_are_all_the_same(kind, vector, where):
     pairs, gold = lexicon(30, 8, words=6)
     same = np.tile(vector, (30, 1)).astype(np.float32)
     flat = replace(pairs, u=same, v=same)
-    model = Contrast().fit(pairs if where == "gold" else flat, gold if where == "constituents" else same)
+    model = kind().fit(pairs if where == "gold" else flat, gold if where == "constituents" else same)
     assert np.isfinite([model.predict(pairs), model.predict(flat)]).all()

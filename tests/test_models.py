@@ -133,8 +133,8 @@ def test_constituents_that_are_all_the_same_give_no_nan(name):
 def test_slow_models_reach_the_views_and_udfs_on_request(cli, tmp_path):
     store = store_of(tmp_path, invented(40))
     assert not store.sql("FROM predictions WHERE model IN ('contrast', 'ngram')").height
-    assert cli("refresh", "--models", "contrast,ngram").code == 0
-    assert store.sql("SELECT count(*) FROM measures GROUP BY model, fit").to_series().to_list() == [40] * 12
+    assert cli("refresh", "--models", "composer,contrast,ngram").code == 0
+    assert store.sql("SELECT count(*) FROM measures GROUP BY model, fit").to_series().to_list() == [40] * 14
     with duckdb.connect(store.path, read_only=True) as connection:
         lexstore.register(connection)
         for name in MODELS:

@@ -53,7 +53,10 @@ class Model(ABC):
 
     def leave_one_out(self, pairs: Pairs, gold: Floats) -> Floats:
         """Predict each compound of the last `fit` without it: by folds, unless there is a closed form."""
-        fold_of = np.random.default_rng(0).permutation(len(pairs)) % self.folds
+        return self.cross_validated(pairs, gold, self.folds)
+
+    def cross_validated(self, pairs: Pairs, gold: Floats, folds: int) -> Floats:
+        fold_of = np.random.default_rng(0).permutation(len(pairs)) % folds
         predicted = np.zeros_like(gold)
         fit_without = self.refitter(pairs, gold)
         for fold in np.unique(fold_of):

@@ -12,7 +12,7 @@ from lexstore.choices import Fit
 from lexstore.errors import require_one_of
 from lexstore.models.base import Model, Restorable
 from lexstore.models.compounds import Compounds
-from lexstore.models.registry import model_named
+from lexstore.models.selection import Selection, new_model
 
 FITS = get_args(Fit)
 
@@ -24,8 +24,10 @@ class Fits:
         ridge: float = 0.0,
         intercept: bool = False,
         saved: Mapping[str, bytes] | None = None,
+        selection: Selection | None = None,
     ) -> None:
-        """`saved` holds what `packed` gave for these same compounds."""
+        """`saved` holds what `packed` gave for these same compounds. `selection` has the user's own models."""
+        self.selection = selection or {}
         self.compounds, self.ridge, self.intercept, self._saved = compounds, ridge, intercept, saved or {}
         self._models: dict[str, Model] = {}
         self._predictions: dict[tuple[str, str], Floats] = {}
@@ -34,7 +36,7 @@ class Fits:
     def model(self, name: str) -> Model:
         with self._lock:
             if name not in self._models:
-                model = model_named(name, self.ridge, self.intercept)
+                model = new_model(name, self.selection, self.ridge, self.intercept)
                 if name in self._saved and isinstance(model, Restorable):
                     learnt = np.load(BytesIO(self._saved[name]), allow_pickle=False)
                     model.restore(self.compounds.pairs, self.compounds.gold, dict(learnt))
@@ -53,7 +55,7 @@ class Fits:
 
     def on(self, compounds: Compounds) -> "Fits":
         """The same models for other compounds."""
-        return Fits(compounds, self.ridge, self.intercept)
+        return Fits(compounds, self.ridge, self.intercept, selection=self.selection)
 
     def predictions(self, name: str, fit: str) -> Floats:
         """One row a compound."""

@@ -1,6 +1,5 @@
 """The models by name."""
 
-from collections.abc import Sequence
 from math import inf
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
@@ -38,13 +37,3 @@ def model_named(name: str, ridge: float = 0.0, intercept: bool = False) -> "Mode
         raise LexstoreError(f"The ridge penalty must be a number from 0 up, not {ridge}.")
     model: Any = model_class(name)
     return model(ridge, intercept) if name == "caoss" else model()
-
-
-def model_names(names: str | Sequence[str] | None, default: Sequence[str] = DEFAULT_MODELS) -> list[str]:
-    """The user's choice of models, checked, each once."""
-    chosen = default if names is None else [names] if isinstance(names, str) else names
-    if not chosen:
-        raise LexstoreError(f"Name at least one model: {', '.join(MODELS)}.")
-    for name in chosen:
-        require_one_of("model", name, MODELS)
-    return list(dict.fromkeys(chosen))

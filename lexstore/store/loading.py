@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 from lexstore.errors import LexstoreError, first_few
 from lexstore.models.compounds import Compounds, Vectors
 from lexstore.models.fits import Fits
+from lexstore.models.selection import Selection
 from lexstore.store.connection import wrap_duckdb_errors
 from lexstore.store.freshness import staleness
 from lexstore.store.letter_case import define_case_macros
@@ -61,12 +62,14 @@ def load_compounds(connection: Connection, where: str | None = None) -> Compound
     return Compounds.of(table, load_vectors(connection, words))
 
 
-def load_fits(connection: Connection) -> Fits:
+def load_fits(connection: Connection, selection: Selection | None = None) -> Fits:
     """The store's models over all its compounds, with the manifest's options."""
     settings = read_settings(connection)
     kept = dict(connection.table("_lexstore.stored_fits").fetchall())
     fresh = kept and not staleness(connection)
-    return Fits(load_compounds(connection), settings["ridge"], settings["intercept"], kept if fresh else None)
+    return Fits(
+        load_compounds(connection), settings["ridge"], settings["intercept"], kept if fresh else None, selection
+    )
 
 
 def require_compounds(count: int, where: str | None = None) -> None:

@@ -15,7 +15,7 @@ from lexstore.arrays import Mask
 from lexstore.choices import Split
 from lexstore.errors import LexstoreError, first_few, note, option, require_one_of
 from lexstore.models.compounds import Compounds
-from lexstore.models.registry import model_named
+from lexstore.models.selection import Selection, new_model
 from lexstore.progress import Progress
 from lexstore.results import Evaluation
 from lexstore.store.connection import Connection, reading, wrap_duckdb_errors
@@ -61,7 +61,7 @@ class EvaluationSettings:
         return replace(self, split=split, repeats=self.repeats if split == "random" else 1)
 
 
-def evaluate(path: Path, settings: EvaluationSettings, save: bool, progress: Progress) -> Evaluation:
+def evaluate(path: Path, models: Selection, settings: EvaluationSettings, save: bool, progress: Progress) -> Evaluation:
     settings = settings.checked()
     with reading(path) as connection:
         warn_if_stale(connection)
@@ -78,7 +78,7 @@ def evaluate(path: Path, settings: EvaluationSettings, save: bool, progress: Pro
     )
     analyses = _analyses(compounds, settings, chosen)
     attrition.keep(pl.concat(group.table["word"] for group, _ in analyses), "in a group that cannot be split")
-    counts, held_out = _try_models(analyses, settings, progress)
+    counts, held_out = _try_models(models, analyses, settings, progress)
     shown = accuracies(counts, held_out), differences(counts, held_out), held_out
     run = None
     if save:
@@ -144,7 +144,7 @@ def _splits(compounds: Compounds, settings: EvaluationSettings, chosen: pl.Serie
 
 
 def _try_models(
-    analyses: list[tuple[Compounds, Mask]], settings: EvaluationSettings, progress: Progress
+    models: Selection, analyses: list[tuple[Compounds, Mask]], settings: EvaluationSettings, progress: Progress
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     steps, done = len(settings.models) * len(analyses) * settings.repeats, count(1)
     tables = []
@@ -155,7 +155,7 @@ def _try_models(
             def advance(name: str = name) -> None:
                 progress("Evaluating", next(done) / steps, name)
 
-            model = model_named(name, settings.ridge or 0.0, bool(settings.intercept))
+            model = new_model(name, models, settings.ridge or 0.0, bool(settings.intercept))
             outcome = try_splits(model, compounds.pairs, compounds.gold, splits, advance)
             tables.append(tabulate(words, pl.lit(name, pl.Enum(settings.models)).alias("model"), outcome))
     counts, held_out = zip(*tables, strict=True)

@@ -14,7 +14,7 @@ from lexstore.analysis.latency_items import complete_items, require_values, requ
 from lexstore.analysis.latency_settings import OWN_FORMULA, LatencySettings
 from lexstore.models.fits import Fits
 from lexstore.models.measures import measures
-from lexstore.models.registry import model_names
+from lexstore.models.selection import Models, select_models
 from lexstore.progress import Progress
 from lexstore.results import Latency
 from lexstore.store.connection import reading
@@ -25,11 +25,12 @@ from lexstore.store.materialise import stored_models
 from lexstore.store.saving import save_run
 
 
-def latency(path: Path, settings: LatencySettings, save: bool, progress: Progress) -> Latency:
+def latency(path: Path, chosen: Models, settings: LatencySettings, save: bool, progress: Progress) -> Latency:
     settings = settings.checked()
     with reading(path) as connection:
         stored = stored_models(connection)
-        models = model_names(settings.models, [name for name in stored if name != "additive"])
+        selection = select_models(chosen, [name for name in stored if name != "additive"])
+        models = list(selection)
         require_fresh(connection)
         sample = load_latency_words(connection, settings)
         columns, formulas = sample.columns, _formulas(settings, sample.columns)
@@ -37,7 +38,7 @@ def latency(path: Path, settings: LatencySettings, save: bool, progress: Progres
         named = [name for terms in formulas.values() for term in terms for name in term.variables] + covariates
         needs_ngram = "ngram_norm" in map(columns.origin, named)
         saved, mark = connection.table("measures").pl(), data_digest(connection)
-        fits = load_fits(connection) if {*models, *["ngram"] * needs_ngram} - {*stored} else None
+        fits = load_fits(connection, selection) if {*models, *["ngram"] * needs_ngram} - {*stored} else None
 
     def measured(model: str, fit: str) -> pl.DataFrame:
         if fits is None or model in stored:

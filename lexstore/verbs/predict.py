@@ -1,6 +1,5 @@
 """Predicts the meaning of any pair of words."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,8 @@ import polars as pl
 from lexstore.analysis.nearest import nearest_words
 from lexstore.errors import LexstoreError, require_one_of
 from lexstore.models.fits import FITS
-from lexstore.models.registry import DEFAULT_MODELS, model_names
+from lexstore.models.registry import DEFAULT_MODELS
+from lexstore.models.selection import Models, select_models
 from lexstore.progress import Progress
 from lexstore.results import Prediction
 from lexstore.store.connection import reading
@@ -22,16 +22,16 @@ MOST_NEAREST = 10_000
 
 
 def predict(
-    path: Path, left: str, right: str, models: Sequence[str] | None, fit: str, nearest: int, progress: Progress
+    path: Path, left: str, right: str, chosen: Models, fit: str, nearest: int, progress: Progress
 ) -> Prediction:
     require_one_of("fit", fit, FITS)
     if not 1 <= nearest <= MOST_NEAREST:
         raise LexstoreError(f"The number of nearest words must be from 1 to {MOST_NEAREST:,}, not {nearest:,}.")
     with reading(path) as connection:
         warn_if_stale(connection)
-        models = model_names(models, stored_models(connection))
+        models = select_models(chosen, stored_models(connection))
         left, right = (stored_spelling(connection, word) for word in (left, right))
-        vectors, fits = load_vectors(connection, pl.Series([left, right])), load_fits(connection)
+        vectors, fits = load_vectors(connection, pl.Series([left, right])), load_fits(connection, models)
     if set(models) != {"additive"}:
         require_compounds(len(fits.compounds))
     table = fits.compounds.table
@@ -53,7 +53,7 @@ def predict(
         left,
         right,
         table["word"][int(own.argmax())] if own.any() else None,
-        found.select(pl.Series("model", models).gather(found["query"]), "rank", "word", "cosine"),
+        found.select(pl.Series("model", list(models)).gather(found["query"]), "rank", "word", "cosine"),
         pl.DataFrame(leanings, {"model": str, "word": str, "share": float}, orient="row"),
         predicted,
     )

@@ -1,6 +1,5 @@
 """Predicts and measures many pairs at once, as one needs to choose stimuli."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from lexstore.errors import LexstoreError, first_few, note, require_one_of
 from lexstore.models.base import UNKNOWN, Pairs
 from lexstore.models.fits import FITS, Fits
 from lexstore.models.measures import measures
-from lexstore.models.registry import model_names
+from lexstore.models.selection import Models, select_models
 from lexstore.progress import Progress
 from lexstore.sources.header import Column
 from lexstore.sources.tables import LINE, OTHER, read_whole, require_filled
@@ -35,7 +34,7 @@ COLUMNS = [
 def predict_pairs(
     path: Path,
     given: Any,
-    models: Sequence[str] | None,
+    chosen: Models,
     fit: str,
     vectors: bool,
     encoding: str | None,
@@ -45,12 +44,12 @@ def predict_pairs(
     listed = _read_pairs(path, given, encoding)
     with reading(path) as connection:
         warn_if_stale(connection)
-        models = model_names(models, stored_models(connection))
+        models = select_models(chosen, stored_models(connection))
         written = pl.concat(listed.select(PARTS).get_columns())
         spelled = spellings(connection, written)
         space, fits = (
             load_vectors(connection, pl.Series(list(spelled.values()), dtype=pl.String)),
-            load_fits(connection),
+            load_fits(connection, models),
         )
     if set(models) != {"additive"}:
         require_compounds(len(fits.compounds))
@@ -76,7 +75,9 @@ def predict_pairs(
         neighbours = nearest_words(predicted, all_vectors(connection), NEIGHBOURS + len(PARTS))
     rows = rows.with_columns(_neighbourhoods(neighbours, rows))
     rows = rows.with_columns(vector=predicted) if vectors else rows
-    ours = listed.select(LINE, *PARTS).join(pl.DataFrame({"model": models}), how="cross", maintain_order="left_right")
+    ours = listed.select(LINE, *PARTS).join(
+        pl.DataFrame({"model": list(models)}), how="cross", maintain_order="left_right"
+    )
     ours = ours.join(rows, [*PARTS, "model"], "left", maintain_order="left")
     return _with_their_columns(ours, listed)
 

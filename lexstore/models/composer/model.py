@@ -15,7 +15,7 @@ from lexstore.models.composer.training import BATCH, fit_sizes, train
 from lexstore.models.composer.training_index import SIZE_CUES, TrainingIndex
 
 # How much of what all compounds share is put back. It raises the cosine with gold and costs little accuracy.
-CENTRE_SHARE = 0.7
+CENTRE_SHARE = 0.8
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,9 @@ class Hyperparameters:
     """Each principal axis is scaled by its variance to the minus of this power."""
     centre_constituents: bool = True
     """Constituents are commoner words than compounds are, so they have a mean of their own."""
-    epochs: int = 10
-    max_steps: int = 600
-    """The weights are few, so a larger lexicon needs no more steps."""
     attention_rate: float = 0.02
     gate_rate: float = 0.02
-    mapping_rate: float = 0.0013
+    mapping_rate: float = 0.002
     inverse_temperature: float = 18.0
     """Turns a cosine into a logit."""
     dropout: float = 0.2

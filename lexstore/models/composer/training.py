@@ -13,13 +13,16 @@ from lexstore.models.composer.settings import Hyperparameters
 from lexstore.models.composer.training_index import SIZE_CUES, TrainingIndex
 
 BATCH = 256
+EPOCHS = 6
+# The weights are few, so a larger lexicon needs no more steps.
+MAX_STEPS = 300
 NEGATIVE_SAMPLES = 2048
 SIZE_SAMPLE = 4096
 MOMENTUM, VARIANCE_MOMENTUM = 0.9, 0.999
 
 
-def batches(count: int, epochs: int, rng: np.random.Generator) -> Iterator[Ints]:
-    for _ in range(epochs):
+def batches(count: int, rng: np.random.Generator) -> Iterator[Ints]:
+    for _ in range(EPOCHS):
         yield from np.array_split(rng.permutation(count), ceil(count / BATCH))
 
 
@@ -50,7 +53,7 @@ def train(index: TrainingIndex, pairs: Pairs, settings: Hyperparameters) -> Weig
     rng, weights = np.random.default_rng([settings.seed, 1]), Weights.initial(index.points.shape[1])
     rates = settings.attention_rate, settings.gate_rate, settings.mapping_rate
     moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
-    schedule = list(islice(batches(len(pairs), settings.epochs, rng), settings.max_steps))
+    schedule = list(islice(batches(len(pairs), rng), MAX_STEPS))
     for step, rows in enumerate(schedule, 1):
         gradients = batch_gradients(weights, index, pairs[rows], index.points[rows], settings, rng)
         bias_correction = (1 - VARIANCE_MOMENTUM**step) ** 0.5 / (1 - MOMENTUM**step)

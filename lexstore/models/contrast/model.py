@@ -12,15 +12,7 @@ from lexstore.models.composer.settings import Hyperparameters
 from lexstore.models.composer.training_index import TrainingIndex
 
 # Its rivals are the known compounds, so in training they stay in their families.
-SETTINGS = Hyperparameters(
-    centre_constituents=False,
-    epochs=6,
-    max_steps=300,
-    mapping_rate=0.002,
-    inverse_temperature=15.0,
-    dropout=0.0,
-    novel_share=0.0,
-)
+SETTINGS = Hyperparameters(centre_constituents=False, inverse_temperature=15.0, dropout=0.0, novel_share=0.0)
 CENTRE_SHARE = 0.5
 NEAREST = 192
 # Beyond this many compounds only a sample is searched, besides the relatives, so that time stays linear.

@@ -16,6 +16,7 @@ MODELS = {
     "cam": ("#0072B2", "o"),
     "cam_centroid": ("#56B4E9", "D"),
     "ngram": ("#009E73", "v"),
+    "composer": ("#882255", "h"),
     "contrast": ("#CC79A7", "P"),
 }
 OTHER_MODEL = ("#D55E00", "*")
