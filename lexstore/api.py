@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import polars as pl
 
 from lexstore.arguments import plain_arguments
-from lexstore.choices import Breakdown, FigureFormat, Fit, Head, Objective, Split, Starter, Transform
+from lexstore.choices import Breakdown, FigureFormat, Fit, Head, Objective, PhonologyPreset, Split, Starter, Transform
 from lexstore.models.compounds import Compounds
 from lexstore.models.registry import ModelName
 from lexstore.models.selection import Models, select_models
@@ -41,15 +41,19 @@ def _path(given: FilePath) -> Path:
     return Path(given).expanduser()
 
 
-def init(manifest: FilePath = "lexstore.toml") -> None:
-    """Write a commented manifest to start from.
+def init(
+    manifest: FilePath | None = None, *, phonology: FilePath | None = None, preset: PhonologyPreset | None = None
+) -> None:
+    """Write a commented manifest or phonology to start from. A file that exists is left as it is.
 
     Args:
-        manifest: The file to write. One that exists is left as it is.
+        manifest: The manifest to write; by default lexstore.toml, unless a phonology is asked for.
+        phonology: The phonology to write.
+        preset: Write this preset as the phonology.
     """
     from lexstore.verbs.init import init
 
-    init(_path(manifest))
+    init(_path(manifest) if manifest else None, _path(phonology) if phonology else None, preset)
 
 
 @plain_arguments
@@ -169,6 +173,7 @@ class Store:
         max_uses: int | None = None,
         head: Head | None = None,
         joiner: str | None = None,
+        phonology: PhonologyPreset | FilePath | Mapping[str, Any] | None = None,
         scorer: ScorerName | None = None,
         weights: Mapping[str, float] | None = None,
         relations: Mapping[str, Mapping[str, Any]] | None = None,
@@ -209,6 +214,7 @@ class Store:
             max_uses: The most compounds that a root may be in.
             head: The side of the part that names the kind.
             joiner: What stands between two forms.
+            phonology: Gives a form to each root that has none: a preset, a TOML file, or its keys.
             scorer: What gives a pair its quality.
             weights: Replace some of the scorer's weights.
             relations: Replace some rows of the scorer's table of relations.

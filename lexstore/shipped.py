@@ -13,6 +13,7 @@ _ROOT = PACKAGE if (PACKAGE / "sql").is_dir() else PACKAGE.parent
 SQL = _ROOT / "sql"
 SCHEMAS = _ROOT / "schemas"
 STARTER = PACKAGE / "starter"
+PHONOLOGIES = PACKAGE / "vocabulary" / "phonologies"
 
 
 def json_schema(name: str) -> dict[str, Any]:

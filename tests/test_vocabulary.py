@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook
 import lexstore
 from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.idea import Idea
+from lexstore.vocabulary.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexstore.LexstoreWarning")
 
@@ -173,8 +174,8 @@ def test_a_spelling_that_can_be_read_in_two_ways_is_avoided(search, tmp_path):
     assert parts(search("--ideas", sheet)) == {"onion": ("ring", "vegetable"), "tear": ("cry", "water")}
     assert "read in another way" in search("--ideas", sheet, "--pin", "onion=cry+vegetable").err
     ideas = [Idea("one", form="ka"), Idea("two", form="ta"), Idea("three", form="kata")]
-    assert Forms(ideas, "").other_reading("one", "two") == "three"
-    assert Forms(ideas, "-").other_reading("one", "two") is None
+    assert Forms(ideas, Settings()).other_reading(("one", "two")) == "three"
+    assert Forms(ideas, Settings(joiner="-")).other_reading(("one", "two")) is None
 
 
 @pytest.mark.parametrize(

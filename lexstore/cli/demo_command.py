@@ -23,7 +23,7 @@ def demo(db: Db = Path("demo.duckdb"), format: FormatOption = Format.TABLE) -> N
     with progress_bar() as progress:
         store = lexstore.build(db=db, starter="english", progress=progress)
         accuracy = store.evaluate(progress=progress).accuracy.filter(part="test")
-        result = store.search(name=NAME, progress=progress)
+        result = store.search(name=NAME, phonology="woodland", progress=progress)
     if format != Format.TABLE:
         show(result.vocabulary, format)
         say(summary(result))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import lexstore
-from lexstore.choices import Starter
+from lexstore.choices import PhonologyPreset, Starter
 from lexstore.cli.options import DEFAULT_DB, Db, Format, FormatOption, Raw, names
 from lexstore.cli.terminal import command, escape_controls, progress_bar, say, show
 from lexstore.errors import LexstoreError
@@ -18,12 +18,18 @@ DEFAULT_MANIFEST = Path("lexstore.toml")
 
 @app.command()
 def init(
-    manifest: Annotated[Path, typer.Argument(help="The file to write.")] = DEFAULT_MANIFEST,
+    manifest: Annotated[Path | None, typer.Argument(help="The manifest to write; by default lexstore.toml.")] = None,
+    phonology: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a phonology to this file.")] = None,
+    preset: Annotated[PhonologyPreset | None, typer.Option(help="Start the phonology from a preset.")] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Write a commented manifest to start from."""
-    lexstore.init(manifest)
-    say(f"Wrote {manifest}. Name your files in it, then run: {command('build', manifest, db=db)}")
+    """Write a commented manifest or phonology to start from."""
+    manifest = manifest or (None if phonology else DEFAULT_MANIFEST)
+    lexstore.init(manifest, phonology=phonology, preset=preset)
+    if phonology:
+        say(f"Wrote {phonology}. Put your sounds in it, then run: {command('search', '--phonology', phonology, db=db)}")
+    if manifest:
+        say(f"Wrote {manifest}. Name your files in it, then run: {command('build', manifest, db=db)}")
 
 
 @app.command()

@@ -1,12 +1,12 @@
 """Commands that make a vocabulary and work with its versions."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
 import lexstore
-from lexstore.choices import Head, Objective
+from lexstore.choices import Head, Objective, PhonologyPreset
 from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption
 from lexstore.cli.terminal import command, escape_controls, progress_bar, say, show
 
@@ -50,6 +50,9 @@ def search(
     max_uses: Annotated[int | None, _option("N", "The most compounds that a root may be in.")] = None,
     head: Annotated[Head | None, _option("left|right", "The side that names the kind. Default: right.")] = None,
     joiner: Annotated[str | None, _option("TEXT", "What stands between two forms. Default: nothing.")] = None,
+    phonology: Annotated[
+        str | None, _option("FILE|PRESET", f"Give each root a form. Presets: {', '.join(get_args(PhonologyPreset))}.")
+    ] = None,
     scorer: ScorerOption = None,
     pool: Annotated[
         str | None, _option("SQL|FILE", "Your own candidates: idea, left_word, right_word, quality.")
@@ -95,6 +98,7 @@ def search(
             max_uses=max_uses,
             head=head,
             joiner=joiner,
+            phonology=phonology,
             scorer=scorer,
             objective=objective,
             threshold=threshold,

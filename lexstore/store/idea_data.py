@@ -15,6 +15,7 @@ from lexstore.store.freshness import warn_if_stale
 from lexstore.store.loading import load_fits, load_vectors, query_with
 from lexstore.store.metadata import read_settings
 from lexstore.vocabulary.idea import Idea
+from lexstore.vocabulary.new_forms import IdeaUsage
 
 
 def store_language(connection: Connection) -> Language:
@@ -60,3 +61,14 @@ def read_idea_data(connection: Connection, ideas: Sequence[Idea], scorer: str) -
         warn_if_stale(connection)
         fits = load_fits(connection)
     return IdeaData(list(ideas), meanings, lexicon, vectors, links, denials, nouns, size, fits)
+
+
+def read_usage(connection: Connection, ideas: Sequence[Idea]) -> IdeaUsage:
+    meanings, lexicon = read_meanings(connection, ideas)
+    terms = {idea.gloss: meaning.terms[0] for idea, meaning in zip(ideas, meanings, strict=True) if meaning.terms}
+    ranks = {word: rank for rank, word in enumerate(lexicon.words) if lexicon.words[word].line is not None}
+    commonest = sorted((gloss for gloss in terms if terms[gloss] in ranks), key=lambda gloss: ranks[terms[gloss]])
+    found = load_vectors(connection, pl.Series(list(terms.values()), dtype=pl.String))
+    rows = dict(zip(found.words, found.matrix, strict=True))
+    vectors = {gloss: rows[term] for gloss, term in terms.items() if term in rows}
+    return IdeaUsage(commonest, vectors, lexicon.language.offensive)

@@ -1,6 +1,7 @@
 """Runs a vocabulary search and saves its result as a new version."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -12,12 +13,13 @@ from lexstore.scoring.pool import CandidatePool, candidate_pool
 from lexstore.sources.files import require_file
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import is_query
-from lexstore.store.idea_data import read_idea_data
+from lexstore.store.idea_data import read_idea_data, read_usage
 from lexstore.store.saved_versions import has_candidates
 from lexstore.store.saving import ResultTables, now, prepare_to_save, save
 from lexstore.store.search_request import read_request
 from lexstore.vocabulary.choosing import choose
 from lexstore.vocabulary.constraints import WORDS
+from lexstore.vocabulary.new_forms import IdeaUsage, with_generated_forms
 from lexstore.vocabulary.own_pool import usable
 from lexstore.vocabulary.remarks import note_remarks, remarks_on
 from lexstore.vocabulary.request import Request, SearchOptions
@@ -35,8 +37,12 @@ def search(path: Path, options: SearchOptions, starter: str | None, progress: Pr
     # Once the search is done only `save` may need the store, since it alone can wait beside it.
     keeps_candidates = _filters_its_own_candidates(path, request)
     candidates = _candidates(path, request, progress)
+    usage = _usage(path, request) if request.settings.phonology else None
     progress(STAGE, 0, "compiling, the first time only")
     choice = choose(request, candidates.rows, lambda done, best: progress(STAGE, done, f"best {best:.4f}"))
+    if usage:
+        progress("Making the forms", None, "")
+        choice = replace(choice, ideas=with_generated_forms(choice.ideas, request.settings, usage))
     remarks = remarks_on(request, choice, candidates.unknown)
     rows = vocabulary_rows(request, choice, remarks)
     progress("Saving", None, "")
@@ -68,6 +74,11 @@ def _candidates(path: Path, request: Request, progress: Progress) -> CandidatePo
         idea_data = read_idea_data(connection, request.ideas, request.settings.scorer)
     progress("Scoring the candidates", None, "")
     return candidate_pool(idea_data, request.settings)
+
+
+def _usage(path: Path, request: Request) -> IdeaUsage:
+    with reading(path) as connection:
+        return read_usage(connection, request.ideas)
 
 
 def _filters_its_own_candidates(path: Path, request: Request) -> bool:

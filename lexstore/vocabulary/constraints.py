@@ -164,10 +164,10 @@ def _allowed(rows: pl.DataFrame, ideas: Sequence[Idea], bans: Sequence[Ban], set
     left, right = (pl.col(side).replace(first_meanings(ideas)) for side in WORDS[1:])
     free = rows.filter(~_among("idea", [idea.gloss for idea in ideas if idea.is_fixed]), left != right)
 
-    forms = Forms(ideas, settings.joiner)
-    formed = (_among(side, list(forms.of)) for side in WORDS[1:])
+    forms = Forms([idea if idea.is_fixed else idea.with_parts(None) for idea in ideas], settings)
+    formed = (_among(side, list(forms.words)) for side in WORDS[1:])
     spelled = free.select(WORDS[1:]).filter(*formed).unique().iter_rows()
-    misleading = [(None, *pair) for pair in spelled if forms.other_reading(*pair)]
+    misleading = [(None, *pair) for pair in spelled if forms.is_faulty(forms.stems_of(pair))]
     banned = [(gloss, *order) for gloss, parts in bans if len(parts) == 2 for order in (parts, parts[::-1])]
     ruled_out = pl.DataFrame([*banned, *misleading], dict.fromkeys(WORDS, pl.String), orient="row")
     free = free.join(ruled_out, WORDS, "anti", maintain_order="left")

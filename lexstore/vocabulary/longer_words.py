@@ -1,12 +1,13 @@
 """Improves a vocabulary of two-root words by letting compounds be parts."""
 
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from math import inf
 
 import polars as pl
 
 from lexstore.vocabulary.constraints import WORDS, compound_bounds, use_caps
+from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.idea import Idea, Parts
 from lexstore.vocabulary.settings import Settings
 from lexstore.vocabulary.structure import first_meanings, roots_of
@@ -38,6 +39,7 @@ class WordGraph:
         self.least, self.most = compound_bounds(ideas, settings)
         self.closed = {idea.gloss for idea in ideas if idea.stays_root} if settings.closed_roots else None
         self.parts = {idea.gloss: idea.parts for idea in ideas if idea.parts}
+        self.forms = Forms(ideas, settings)
         self.roots = {gloss: self._merged(roots) for gloss, roots in roots_of(ideas).items()}
         self.sequences = Counter(self.roots.values())
         self.pairs = Counter(frozenset(self._merged(parts)) for parts in self.parts.values() if len(parts) == 2)
@@ -64,9 +66,15 @@ class WordGraph:
         )
         if merit - cost - self._reuse_cost(gloss, parts) <= worth + 1e-9:
             return False
+        if self.forms.stems and self._would_mislead(gloss, parts, changed):
+            return False
         self._replace(gloss, parts, changed)
         self.quality[gloss], self.merit[gloss] = quality, merit
         return True
+
+    def _would_mislead(self, gloss: str, parts: Parts, changed: Mapping[str, Parts]) -> bool:
+        structure = ChainMap({gloss: parts}, self.parts)
+        return any(self.forms.is_faulty(self.forms.stems_of(structure[word], structure)) for word in changed)
 
     def _merged(self, parts: Parts) -> Parts:
         return tuple(self.first.get(part, part) for part in parts)

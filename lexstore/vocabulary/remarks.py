@@ -16,9 +16,10 @@ Remarks = dict[str, dict[str, str]]
 
 def remarks_on(request: Request, choice: Choice, unknown: list[str]) -> Remarks:
     settings, ideas = request.settings, [idea for idea in choice.ideas if idea.is_glossed]
-    forms = Forms(choice.ideas, settings.joiner)
-    pairs = (idea for idea in ideas if idea.parts and len(idea.parts) == 2 and not idea.form)
-    readings = {idea.gloss: forms.other_reading(*idea.parts or ()) for idea in pairs}
+    forms = Forms(choice.ideas, settings)
+    regular = {gloss: parts for gloss, parts in forms.parts.items() if gloss not in forms.stems}
+    readings = {gloss: forms.other_reading(parts) for gloss, parts in regular.items()}
+    forbidden = {gloss: forms.forbidden_pattern(parts) for gloss, parts in regular.items()}
     roots = {idea.gloss: idea for idea in ideas if not idea.parts}
     unmet = [
         gloss
@@ -39,6 +40,12 @@ def remarks_on(request: Request, choice: Choice, unknown: list[str]) -> Remarks:
         "": shared,
         "compounds can be read in another way. Change a part, or give each a spelling of its own": {
             gloss: f"can be read as {reading}" for gloss, reading in readings.items() if reading
+        },
+        "compounds have what the phonology forbids. Add a junction, or give each a spelling of its own": {
+            gloss: f"matches the forbidden {pattern}" for gloss, pattern in forbidden.items() if pattern
+        },
+        f"roots have a generated form that is also one of yours. To get another, name each in {option('new_form')}": {
+            idea.gloss: "generated" for idea in ideas if idea.generated and idea.gloss in shared
         },
         "ideas are to be compounds, but no pair was found. Type their parts, or add roots": dict.fromkeys(
             unmet, "no pair found"

@@ -15,6 +15,8 @@ from lexstore.vocabulary import pins
 from lexstore.vocabulary.constraints import compound_bounds
 from lexstore.vocabulary.gloss_index import Glosses
 from lexstore.vocabulary.idea import Idea, IdeaList, Parts, overlay
+from lexstore.vocabulary.new_forms import under_new_phonology
+from lexstore.vocabulary.phonology import read_phonology
 from lexstore.vocabulary.settings import Settings
 from lexstore.vocabulary.version import Version
 
@@ -76,7 +78,13 @@ def layered_settings(
     inherited: Mapping[str, Any], file: str | PathLike[str] | None, given: Mapping[str, Any]
 ) -> Settings:
     kept = {item.name: inherited.get(item.name) for item in fields(Settings) if item.name not in NOT_INHERITED}
-    return Settings.layered(kept, read_toml(Path(file)) if file else {}, given)
+    from_file = read_toml(Path(file)) if file else {}
+    # A phonology replaces the earlier one whole, and is saved by its content.
+    if given.get("phonology") is not None:
+        kept["phonology"] = read_phonology(given["phonology"])
+    elif file and "phonology" in from_file:
+        kept["phonology"] = read_phonology(from_file["phonology"], Path(file).parent)
+    return Settings.layered(kept, from_file | {"phonology": None}, {**given, "phonology": None})
 
 
 def requested_ideas(
@@ -102,6 +110,10 @@ def requested_ideas(
     earlier = [tuple(renamed.get(part, part) for part in parts) for parts in inherited.get("banned", [])]
     bans = pins.all_bans(ideas, glosses, list(dict.fromkeys([*earlier, *everywhere])))
     ideas = pins.checked(ideas, glosses, bans, settings.max_uses)
+    if settings.phonology and (options.revise or settings.phonology != inherited.get("phonology")):
+        ideas = under_new_phonology(ideas, settings, options.revise)
+    if options.new_form and not settings.phonology:
+        raise LexstoreError(f"{option('new_form')} needs {option('phonology')}, which the form is made from.")
     if settings.closed_roots and sum(idea.stays_root and idea.is_glossed for idea in ideas) < 2:
         raise LexstoreError(f"{option('closed_roots', True)} needs roots: give each a form, or the status `root`.")
     compound_bounds(ideas, settings)  # This refuses too many pins now, and not after the scoring.

@@ -35,6 +35,7 @@ class Settings(ScorerSettings):
     max_uses: int | None = None
     stability: float = 0.15
     joiner: str = ""
+    phonology: Mapping[str, Any] | None = None
     iterations: int | None = None
     seconds: float | None = None
     seed: int = 0

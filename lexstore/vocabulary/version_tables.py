@@ -1,17 +1,17 @@
 """Lays out a finished search as rows of `vocabularies` and `vocabulary_versions`."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 
 import polars as pl
 
 from lexstore.vocabulary.choosing import Choice
-from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED, Idea
+from lexstore.vocabulary.forms import Forms
+from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED
 from lexstore.vocabulary.remarks import Remarks
 from lexstore.vocabulary.request import Request
-from lexstore.vocabulary.structure import compounds_in_order, roots_of
+from lexstore.vocabulary.structure import roots_of
 from lexstore.vocabulary.version import FROM_PARTS, GENERATED, USER
 
 TEXT = ("idea", "left_word", "right_word", "form", "form_origin", "pos", "means", "status", "banned", "remark")
@@ -28,17 +28,8 @@ SCHEMA = pl.Schema(
 )
 
 
-def spellings(ideas: Sequence[Idea], joiner: str) -> dict[str, str]:
-    """The word of each idea that has a form, or whose parts all have words."""
-    words = {idea.gloss: idea.form for idea in ideas if idea.form}
-    for idea in compounds_in_order(ideas):
-        if idea.parts and not idea.form and all(part in words for part in idea.parts):
-            words[idea.gloss] = joiner.join(words[part] for part in idea.parts)
-    return words
-
-
 def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.DataFrame:
-    words, roots = spellings(choice.ideas, request.settings.joiner), roots_of(choice.ideas)
+    words, roots = Forms(choice.ideas, request.settings).words, roots_of(choice.ideas)
     rows = [
         {
             "idea": idea.gloss if idea.is_glossed else None,
