@@ -27,10 +27,9 @@ def mine(data: Path, wordnet_folder: Path, languages: pl.DataFrame) -> dict[str,
     ideas = choose_ideas(lexicon)
     readings = read_splits(lexicon, wordnet, Relatedness(lexicon, wordnet, data), ideas)
     scored = score_readings(readings, lexicon.synsets)
-    precedents = precedents_table(scored, ideas, lexicon, languages)
     return {
-        "precedents": precedents,
-        "meanings": meanings_table(scored, ideas, lexicon, precedents),
+        "precedents": precedents_table(scored, ideas, lexicon, languages),
+        "meanings": meanings_table(scored, ideas, lexicon),
         "colexifications": colexifications_table(ideas, lexicon, languages),
     }
 

@@ -10,7 +10,8 @@ from .wordnet import WordNet
 
 FILTER = tomllib.loads((Path(__file__).parents[1] / "starter_filter.toml").read_text(encoding="utf-8"))
 SLUR_WORD = f"^(?:{'|'.join(FILTER['slurs'])})$"
-SLUR_SENSE = r"(?i)ethnic slur|obscene|vulgar|considered offensive|(offensive|disparaging|derogatory) (term|name|word)"
+OFFENSIVE = "offensive|disparaging|derogatory|insulting|obscene"
+SLUR_SENSE = f"(?i)ethnic slur|considered offensive|({OFFENSIVE}) (term|name|word)"
 NOT_SPOKEN = ["Artificial Language", "Sign Language"]
 # How far a source's link from a form to a sense is trusted. Wordnet Bahasa was linked by a program.
 SOURCE_TRUST = {"wiktionary": 1.0, "omw-msa": 0.25, "omw-slv": 0.3, "omw-jpn": 0.35}
@@ -53,6 +54,7 @@ def build_lexicon(data: Path, wordnet: WordNet, languages: pl.DataFrame) -> Lexi
         .unique()
         .with_columns(trust=pl.col("source").replace_strict(SOURCE_TRUST, default=WORDNET_TRUST))
     )
+    linked = relink(linked, wordnet)
     # Some wordnets translate every sense, so only Wiktionary shows which senses people need a word for.
     popularity = linked.group_by("synset").agg(
         popularity=pl.col("language").filter(pl.col("source") == "wiktionary").n_unique()
@@ -82,6 +84,26 @@ def build_lexicon(data: Path, wordnet: WordNet, languages: pl.DataFrame) -> Lexi
         .sort("synset")
     )
     return Lexicon(entries.join(synsets, on="synset", how="semi", maintain_order="left"), synsets, senses)
+
+
+def relink(linked: pl.DataFrame, wordnet: WordNet) -> pl.DataFrame:
+    """Wiktionary's senses were matched to WordNet's by a program, which gave most words for tooth to a comb's tooth.
+
+    Where a word's rare sense has most of the translations and no synonym, they go to its common first sense.
+    """
+    from_wiktionary = pl.col("source") == "wiktionary"
+    counts = linked.filter(from_wiktionary).group_by("synset").agg(languages=pl.col("language").n_unique())
+    senses = wordnet.senses.join(counts, on="synset", how="left").fill_null(0)
+    moves = (
+        senses.join(wordnet.synsets.filter(pl.col("lemmas").list.len() == 1), on="synset", how="semi")
+        .join(senses.filter(number=1), on=["word", "pos"], suffix="_first")
+        .filter(
+            pl.col("languages") > 10 + 3 * pl.col("languages_first"),
+            pl.col("tagged_first") >= 5 * (pl.col("tagged") + 1),
+        )
+    )
+    moved = pl.col("synset").replace(moves["synset"], moves["synset_first"])
+    return linked.with_columns(synset=pl.when(from_wiktionary).then(moved).otherwise("synset"))
 
 
 def comparable(form: pl.Expr) -> pl.Expr:
@@ -114,30 +136,32 @@ def weigh_senses(wordnet: WordNet, popularity: pl.DataFrame, frequencies: pl.Dat
 
 
 def rank_senses(senses: pl.DataFrame) -> pl.DataFrame:
-    """Rank a word's senses by the languages that translate them.
+    """Rank a word's senses by the languages that translate them, and by how often English has them.
 
-    A much translated sense for which the word is a rare synonym (mitt for hand, dirt for excrement) counts for less.
+    A much translated sense for which the word is a rare synonym (paw for hand) counts for less.
     """
     word = ["word", "pos"]
-    relative_share = pl.col("share") / pl.col("share").max().over(word)
-    weight = (pl.col("languages") + 1) * (relative_share * 2).clip(upper_bound=1).sqrt()
+    uses = pl.col("frequency") * pl.col("share")
+    is_borrowed = (uses < 0.3 * uses.max().over("synset")) & ~pl.col("is_first") & (pl.col("number") > 1)
+    weight = (
+        (pl.col("languages") + 1) ** 0.75 * (pl.col("tagged") + 6) * (4 + pl.col("is_first")) / (1 + 2 * is_borrowed)
+    )
     return (
         senses.filter(pl.col("is_lower_case"), ~pl.col("word").str.contains(SLUR_WORD))
-        .with_columns(weight=weight, relative_share=relative_share)
+        .with_columns(weight=weight)
         .sort("word", "pos", -pl.col("weight"), "number")
         .with_columns(sense_rank=pl.int_range(1, pl.len() + 1).over(word))
-        .with_columns(
-            is_main=(pl.col("sense_rank") == 1)
-            | ((pl.col("weight") >= 0.5 * pl.col("weight").max().over(word)) & (pl.col("relative_share") >= 0.3))
-        )
+        .with_columns(is_main=pl.col("weight") >= 0.4 * pl.col("weight").max().over(word))
     )
 
 
 def plainest_words(senses: pl.DataFrame) -> pl.DataFrame:
     """For each synset, the word that is most often used for it and least often for something else."""
-    plainness = (
-        pl.col("frequency") * pl.col("share") ** 1.5 * (1 + pl.col("is_first")) * (1 + (pl.col("sense_rank") == 1))
-    )
+    # The frequency of "in" or "can" is that of a use which WordNet lacks, as their few tagged uses show.
+    frequency = pl.min_horizontal("frequency", 15 + 10 * pl.col("tagged").sum().over("word"))
+    is_variant = pl.col("word").str.len_chars().le(2) | pl.col("word").str.ends_with("s")
+    order = pl.when("is_first").then(1.2).when(is_variant).then(0.1).otherwise(1)
+    plainness = frequency * pl.col("share") * order * (1 + (pl.col("sense_rank") == 1))
     return (
         senses.sort(-plainness, "word")
         .unique("synset", keep="first")

@@ -23,6 +23,7 @@ class Morphology:
     right: list[str] = field(default_factory=list)
     joiners: list[str] = field(default_factory=list)
     affixes: list[str] = field(default_factory=list)
+    suffixes: list[str] = field(default_factory=list)
     open_head: str = "right"
     closed_head: str = "right"
     shortest: int = 3
@@ -54,7 +55,7 @@ class Splitter:
         usable = sorted(set(words) - set(morphology.affixes))
         self.morphology = morphology
         self.lefts = combining_forms(usable, morphology.left)
-        self.rights = combining_forms(usable, morphology.right)
+        self.rights = combining_forms([word for word in usable if word not in morphology.suffixes], morphology.right)
 
     def split(self, form: str) -> Iterator[tuple[str, str, str]]:
         """Yield the parts' dictionary forms, and their joint: open (a space or the like), closed or linked."""

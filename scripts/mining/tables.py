@@ -8,9 +8,13 @@ from .selection import LOOSE_SCORE, head_side, is_citable
 MEANINGS = 15_000
 CANDIDATE_IDEAS = 32_000
 # A phrase is an idea only if it is among this many of the most translated senses.
-PHRASE_RANK = 12_000
+PHRASE_RANK = 11_000
+# A synonym stands for a sense only if this share of its uses have it: "bank" does not stand for trusting.
+RAREST_USE = 0.08
 # A form is short if it is no longer than this share of its language's usual length.
 SHORT_FORM = 1.0
+# In a large family some language has a chance split, so this share of its languages must have a compound.
+COMPOUNDING_SHARE = 0.1
 # The links of wordnets that were made by a program or from English are too loose to show a shared word.
 COLEXIFICATION_TRUST = 0.5
 
@@ -27,7 +31,7 @@ def choose_ideas(lexicon: Lexicon) -> pl.DataFrame:
         .filter(
             pl.col("word").str.contains("^[a-z][a-z' -]+$"),
             ~pl.col("word").str.contains(" ") | (pl.col("rank") < PHRASE_RANK),
-            (pl.col("is_main") & (is_listed | pl.col("is_first") | is_plainest))
+            (pl.col("is_main") & ((is_listed & (pl.col("share") >= RAREST_USE)) | pl.col("is_first") | is_plainest))
             | (is_plainest & (pl.col("rank") < PHRASE_RANK)),
         )
         .select("synset", "pos", "sense", "sense_rank", "category", "rank", idea="word")
@@ -54,19 +58,29 @@ def precedents_table(scored: pl.DataFrame, ideas: pl.DataFrame, lexicon: Lexicon
     )
 
 
-def meanings_table(scored: pl.DataFrame, ideas: pl.DataFrame, lexicon: Lexicon, cited: pl.DataFrame) -> pl.DataFrame:
+def meanings_table(scored: pl.DataFrame, ideas: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     compounds = scored.filter(pl.col("score") >= LOOSE_SCORE)
-    uses = pl.concat(compounds.select("family", whole="synset", synset=f"{side}_part") for side in ("left", "right"))
+    uses = pl.concat(
+        compounds.select(
+            "family",
+            whole="synset",
+            is_cited=is_citable(),
+            **{name: f"{side}_{name}" for name in ("word", "pos", "sense_rank")},
+        )
+        for side in ("left", "right")
+    ).join(lexicon.senses.select("word", "pos", "sense_rank", "synset"), on=["word", "pos", "sense_rank"])
     counts = [
-        lexicon.synsets.select("synset", "languages", "families"),
-        compounds.group_by("synset").agg(compound_families=pl.col("family").n_unique()),
+        lexicon.synsets.select("synset", "category", "languages", "families", sense="definition"),
         uses.group_by("synset").agg(part_families=pl.col("family").n_unique(), part_uses=pl.col("whole").n_unique()),
         measure_forms(lexicon, compounds),
     ]
-    is_cited = pl.col("sense").is_in(
-        pl.concat(cited[name] for name in ("sense", "left_sense", "right_sense")).implode()
-    )
-    table = ideas.filter((pl.col("rank") < MEANINGS) | is_cited)
+    is_cited = pl.col("synset").is_in(compounds.filter(is_citable())["synset"].implode())
+    table = pl.concat(
+        [
+            ideas.filter((pl.col("rank") < MEANINGS) | is_cited).select("synset", "pos", "sense_rank", "idea"),
+            uses.filter("is_cited").select("synset", "pos", "sense_rank", idea="word"),
+        ]
+    ).unique()
     for count in counts:
         table = table.join(count, on="synset", how="left")
     numbers = ["languages", "families", "compound_families", "root_families", "part_families", "part_uses"]
@@ -82,7 +96,11 @@ def meanings_table(scored: pl.DataFrame, ideas: pl.DataFrame, lexicon: Lexicon, 
 
 
 def measure_forms(lexicon: Lexicon, compounds: pl.DataFrame) -> pl.DataFrame:
-    """For each synset, root_families and relative_length, from each language's best attested and shortest form."""
+    """Each synset's compound_families, root_families and relative_length.
+
+    Only a language's main form counts, the best attested and then the shortest: a large dictionary has some compound
+    synonym for nearly anything.
+    """
     # A large dictionary has more long words, so the usual length is that of the language's 1,000 commonest meanings.
     length = pl.col("key").str.len_chars()
     usual = length.sort_by("popularity", "synset", descending=True).head(1000).mean().over("language")
@@ -95,9 +113,17 @@ def measure_forms(lexicon: Lexicon, compounds: pl.DataFrame) -> pl.DataFrame:
         .join(compounds.select("language", "key", "synset", "split"), on=["language", "key", "synset"], how="left")
         .sort("synset", "language")
         .group_by("synset", "family", maintain_order=True)
-        .agg(pl.col("length").mean(), is_root=is_root.mean() >= 0.5)
+        .agg(
+            pl.col("length").mean(),
+            is_root=is_root.mean() >= 0.5,
+            is_compound=pl.col("split").is_not_null().mean() >= COMPOUNDING_SHARE,
+        )
         .group_by("synset")
-        .agg(root_families=pl.col("is_root").sum(), relative_length=pl.col("length").mean().round(2))
+        .agg(
+            compound_families=pl.col("is_compound").sum(),
+            root_families=pl.col("is_root").sum(),
+            relative_length=pl.col("length").mean().round(2),
+        )
     )
 
 

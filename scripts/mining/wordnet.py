@@ -42,9 +42,7 @@ def read_wordnet(folder: Path) -> WordNet:
             lemmas = [re.sub(r"\(\w+\)$", "", lemma).replace("_", " ") for lemma in fields[4:end:2]]
             starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
             links = [(synset, fields[at], synset_number(fields[at + 1], fields[at + 2])) for at in starts]
-            is_instance = any(symbol == "@i" for _, symbol, _ in links)
-            is_name = not lemmas[0].islower() or (is_instance and pos == "noun" and not lemmas[-1].islower())
-            is_name = is_name and (not any(map(str.islower, lemmas)) or is_instance)
+            is_name = not any(lemma.islower() for lemma in lemmas)
             definition = re.split(r'[;:,]? *"', gloss)[0].strip("; ")
             synsets.append((synset, pos, CATEGORIES[int(fields[1])], definition, lemmas, is_name))
             pointers += links
