@@ -325,18 +325,33 @@ class Store:
         return readable_changes(changes) if readable else changes
 
     @plain_arguments
-    def export(self, name: str | None, output: FilePath, version: int | None = None, *, raw: bool = False) -> None:
+    def export(
+        self,
+        name: str | None,
+        output: FilePath,
+        version: int | None = None,
+        *,
+        raw: bool = False,
+        columns: str | Sequence[str] | None = None,
+        title: str | None = None,
+    ) -> None:
         """Write a version to a file.
 
         Args:
             name: The vocabulary; None for the one searched last.
-            output: An xlsx, CSV or JSON file.
+            output: An xlsx, CSV or JSON file, or the dictionary as an html or lift file.
             version: By default the latest.
             raw: Leave out a CSV's guard against spreadsheet formulas.
+            columns: Those of your own columns that the dictionary shows; by default only `definition`.
+            title: The dictionary's heading; by default the vocabulary's name.
         """
-        from lexstore.verbs.export import export
+        from lexstore.verbs.export import DICTIONARIES, export, export_dictionary
 
-        export(self.path, name, version, _path(output), raw)
+        if _path(output).suffix.lower() in DICTIONARIES or columns is not None or title is not None:
+            chosen = [columns] if isinstance(columns, str) else columns
+            export_dictionary(self.path, name, version, _path(output), chosen, title)
+        else:
+            export(self.path, name, version, _path(output), raw)
 
     @plain_arguments
     def report(

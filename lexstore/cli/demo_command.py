@@ -37,6 +37,7 @@ def demo(db: Db = Path("demo.duckdb"), format: FormatOption = Format.TABLE) -> N
         command("sql", NEXT_QUERY, db=db),
         command("suggest", "library", db=db),
         command("export", NAME, "--output", "demo.xlsx", db=db),
+        command("export", NAME, "--output", "dictionary.html", db=db),
         command("report", "--output", "demo.html", db=db),
     )
     print(escape_controls("\n  ".join([f"\n{summary(result)}\n\nTry next:", *next_steps])))

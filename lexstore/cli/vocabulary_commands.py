@@ -29,7 +29,7 @@ def search(
     column: Annotated[str | None, _option("HEADING", "The column of --ideas that has the glosses.")] = None,
     encoding: Encoding = None,
     name: Annotated[str | None, _option("NAME", "The vocabulary to save a version of.")] = None,
-    output: Annotated[Path | None, _option("FILE", "Also export the result, as xlsx, csv or json.")] = None,
+    output: Annotated[Path | None, _option("FILE", "Also export the result, as xlsx, csv, json, html or lift.")] = None,
     continue_latest: Annotated[
         bool, typer.Option("--continue", help="Start from the latest version's ideas, pins and settings.")
     ] = False,
@@ -137,14 +137,18 @@ def summary(result: "lexstore.SearchResult") -> str:
 
 @app.command()
 def export(
-    output: Annotated[Path, _option("FILE", "An xlsx, csv or json file. One that exists is kept as a backup.")],
+    output: Annotated[Path, _option("FILE", "An xlsx, csv, json, html or lift file. One that exists is backed up.")],
     name: Name = None,
     version: Annotated[int | None, _option("N", "By default the latest.")] = None,
+    columns: Annotated[
+        list[str] | None, _option("A,B", "Your own columns to show in a dictionary. Default: definition.")
+    ] = None,
+    title: Annotated[str | None, _option("TEXT", "A dictionary's heading. Default: the vocabulary's name.")] = None,
     db: Db = DEFAULT_DB,
     raw: Raw = False,
 ) -> None:
-    """Write a vocabulary as a sheet that you can edit and give back to --ideas, or as JSON."""
-    lexstore.open(db).export(name, output, version, raw=raw)
+    """Write a vocabulary as a sheet that you can edit and give back to --ideas, as JSON, or as a dictionary."""
+    lexstore.open(db).export(name, output, version, raw=raw, columns=columns, title=title)
     say(f"Wrote {output}.")
 
 

@@ -1,14 +1,36 @@
 """Writes a version of a vocabulary to a file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from lexstore.errors import LexstoreError
+from lexstore.errors import LexstoreError, option
 from lexstore.output_files import write_with_backup
+from lexstore.report.dictionary.entries import dictionary_of
+from lexstore.report.dictionary.lift import dictionary_lift
+from lexstore.report.dictionary.web_page import dictionary_html
 from lexstore.sheet.writing import sheet_csv, sheet_xlsx, vocabulary_json
 from lexstore.shipped import SCHEMAS
+from lexstore.store.connection import reading
+from lexstore.store.idea_data import store_language
 from lexstore.store.saved_versions import load_version
 
-SUFFIXES = (".xlsx", ".csv", ".json")
+DICTIONARIES = {".html": dictionary_html, ".lift": dictionary_lift}
+SUFFIXES = (".xlsx", ".csv", ".json", *DICTIONARIES)
+
+
+def export_dictionary(
+    path: Path, name: str | None, version: int | None, output: Path, columns: Sequence[str] | None, title: str | None
+) -> None:
+    check_output(output)
+    if not (write := DICTIONARIES.get(output.suffix.lower())):
+        raise LexstoreError(
+            f"{option('columns')} and {option('title')} are for a dictionary, whose name ends in .html or .lift. "
+            f"{output} would have every column."
+        )
+    saved = load_version(path, name, version)
+    with reading(path) as connection:
+        language = store_language(connection)
+    write_with_backup(output, write(dictionary_of(saved, language, columns, title)))
 
 
 def check_output(output: Path) -> None:

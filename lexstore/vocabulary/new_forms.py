@@ -13,7 +13,7 @@ from lexstore.vocabulary.idea import COMPOUND, Idea
 from lexstore.vocabulary.settings import Settings
 from lexstore.vocabulary.similarity import Relatedness
 
-USES_WEIGHT = 0.25
+USES_WEIGHT = 0.15
 """What each doubling of a root's uses is worth, where the commonest idea has 1 and the rarest 0."""
 
 
@@ -35,7 +35,7 @@ def with_generated_forms(ideas: Sequence[Idea], settings: Settings, usage: IdeaU
         return list(ideas)
     compounds = [forms.stems_of(parts) for gloss, parts in forms.parts.items() if gloss not in forms.stems]
     uses = Counter(stem for stems in compounds for stem in stems)
-    commonness = {gloss: 1 - rank / len(usage.commonest) for rank, gloss in enumerate(usage.commonest)}
+    commonness = {gloss: 1 - math.log(rank, len(usage.commonest) + 1) for rank, gloss in enumerate(usage.commonest, 1)}
     request = FormRequest(
         sorted(roots, key=lambda root: -commonness.get(root, 0) - USES_WEIGHT * math.log2(1 + uses[root])),
         forms.stems,

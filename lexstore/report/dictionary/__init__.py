@@ -1,0 +1,1 @@
+"""A language's dictionary, as a page and as LIFT."""
