@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         Compounds,
         Evaluation,
         Latency,
+        Matching,
         Prediction,
         SearchResult,
         Store,
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
-    "BuildSummary", "Compounds", "Evaluation", "Latency", "LexstoreError", "LexstoreWarning", "Prediction",
+    "BuildSummary", "Compounds", "Evaluation", "Latency", "LexstoreError", "LexstoreWarning",
+    "Matching", "Prediction",
     "SearchResult", "Store", "StoreBusyError", "Suggestions", "build", "init", "open", "register",
 ]  # fmt: skip
 

@@ -13,14 +13,14 @@ from lexstore.models.compounds import Compounds
 from lexstore.models.registry import ModelName
 from lexstore.models.selection import Models, select_models
 from lexstore.progress import Progress, silent
-from lexstore.results import Evaluation, Latency, Prediction, SearchResult, Suggestions
+from lexstore.results import Evaluation, Latency, Matching, Prediction, SearchResult, Suggestions
 from lexstore.scoring.registry import ScorerName
 from lexstore.store.connection import Connection, open_store, reading
 from lexstore.store.summary import BuildSummary
 
 __all__ = [
-    "BuildSummary", "Compounds", "Evaluation", "Latency", "Prediction", "SearchResult", "Store", "Suggestions",
-    "build", "init", "open", "register",
+    "BuildSummary", "Compounds", "Evaluation", "Latency", "Matching", "Prediction", "SearchResult", "Store",
+    "Suggestions", "build", "init", "open", "register",
 ]  # fmt: skip
 
 
@@ -440,6 +440,34 @@ class Store:
         return predict_pairs(self.path, pairs, models, fit, vectors, encoding, progress)
 
     @plain_arguments
+    def match(
+        self,
+        items: Rows,
+        by: str,
+        on: str | Sequence[str],
+        n: int,
+        *,
+        max_uses: int | None = None,
+        model: ModelName = "cam",
+        encoding: str | None = None,
+        progress: Progress = silent,
+    ) -> Matching:
+        """Choose stimuli for two conditions, matched pair by pair. Nothing is saved.
+
+        Args:
+            items: A file, a query or a frame with `word`, or with `left_word` and `right_word`.
+            by: The column or measure that gives the conditions: its two values, or its lowest and highest thirds.
+            on: The measures to match, each as `name` or `log(name)`. They are columns of `items`, or the store's.
+            n: How many items to choose for each condition.
+            max_uses: The most times that a constituent may occur in both conditions together.
+            model: The model whose measures, such as `cosine`, are meant.
+            encoding: That of a text file, such as cp1252.
+            progress: Called with the stage, the fraction done and a detail.
+        """
+        from lexstore.verbs.match import match
+
+        return match(self.path, items, by, [on] if isinstance(on, str) else on, n, max_uses, model, encoding, progress)
+
     def latency(
         self,
         dataset: str | None = None,

@@ -92,6 +92,19 @@ class Prediction:
 
 
 @dataclass(frozen=True)
+class Matching:
+    items: pl.DataFrame
+    """One row a chosen item: its `pair`, its `condition`, its words, the measures and your other columns."""
+    balance: pl.DataFrame
+    """One row a measure: each condition's mean and sd, and their `standardised_difference`, second minus first."""
+    conditions: tuple[str, str]
+    """The first and the second."""
+
+    def __repr__(self) -> str:
+        return f"Matching{self.conditions} with items and balance. Its balance:\n{self.balance}"
+
+
+@dataclass(frozen=True)
 class SearchResult:
     name: str
     version: int

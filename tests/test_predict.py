@@ -5,17 +5,19 @@ import polars as pl
 import pytest
 from conftest import built_once
 from lexicons import invented, store_of
+from polars.testing import assert_frame_equal
 
+from lexstore.analysis import neighbours
 from lexstore.analysis.nearest import nearest_words
 from lexstore.models.compounds import Vectors
-from lexstore.models.registry import MODELS
+from lexstore.models.registry import DEFAULT_MODELS, MODELS, model_class
 
 store = built_once("store", lambda: invented(40))
 
 
 def test_the_nearest_words_are_those_of_the_macro(cli, tiny):
     rows = cli("predict", "moon", "flower", "--models", "cam", "--nearest", 3, "--format", "json").rows
-    expected = tiny.sql("FROM nearest(cam('moon', 'flower'), k := 3)")
+    expected = tiny.sql("FROM nearest(cam('moon', 'flower')) WHERE word NOT IN ('moon', 'flower') LIMIT 3")
     assert [row["word"] for row in rows] == expected["word"].to_list()
     assert (rows[0]["word"], rows[0]["cosine"]) == ("rainbow", pytest.approx(50 / (59 * 44) ** 0.5))
 
@@ -25,6 +27,36 @@ def test_the_nearest_words_do_not_depend_on_how_the_space_is_cut():
     parts = [Vectors(words[start : start + 7], matrix[start : start + 7]) for start in range(0, 50, 7)]
     expected = np.argsort(-matrix[:5] @ (matrix / np.linalg.norm(matrix, axis=1, keepdims=True)).T)[:, :9]
     assert nearest_words(matrix[:5], parts, 9)["word"].cast(int).to_list() == expected.ravel().tolist()
+
+
+@pytest.mark.parametrize("many_queries", [1, 4000], ids=["compiled", "numpy"])
+def test_forms_of_a_novel_pairs_constituents_are_not_its_neighbours(tmp_path, monkeypatch, many_queries):
+    monkeypatch.setattr(neighbours, "MANY_QUERIES", many_queries)
+    forms = ["mouse", "mice", "Mouse", "MICE", "walks", "walk", "walked", "Walk", "WALK", "Walked"]
+    others = ["mousetrap", "walker", *(f"word{letter}" for letter in "abcdefghij")]
+    angles = np.concatenate([np.zeros(len(forms)), np.arange(1, 13) / 10])
+    vectors = np.column_stack([np.cos(angles), np.sin(angles)]) * np.arange(1, 23)[:, None]
+    frame = pl.DataFrame({"word": forms + others, "vector": vectors})
+    store = store_of(tmp_path, {"language": "en", "lexicon": frame.select("word"), "vectors": frame})
+    assert store.predict("mouse", "walks", "additive", nearest=11).nearest["word"].to_list() == others[:11]
+    pairs = pl.DataFrame({"left_word": ["wordj", "mouse"], "right_word": ["wordj", "walks"]})
+    rows = store.predict_pairs(pairs, "additive")
+    assert rows["nearest"].to_list() == ["wordi", "mousetrap"]
+    assert rows["density"][1] == pytest.approx(np.cos(np.arange(1, 11) / 10).mean())
+
+
+@pytest.mark.parametrize("count", [5, 900])
+@pytest.mark.parametrize("fit", ["in_sample", "leave_one_out"])
+def test_many_pairs_are_measured_as_a_few_are(tmp_path, monkeypatch, fit, count):
+    store = store_of(tmp_path, invented(600, 20, 40) | {"models": {"intercept": True}})
+    words = "(SELECT word FROM embeddings WHERE length(word) = 1)"
+    pairs = f"FROM {words} AS a(left_word), {words} AS b(right_word) ORDER BY hash(a, b) LIMIT {count}"
+    monkeypatch.setattr(neighbours, "MANY_QUERIES", 1)
+    many = store.predict_pairs(pairs, fit=fit, vectors=True)
+    monkeypatch.undo()
+    for name in DEFAULT_MODELS:
+        monkeypatch.setattr(model_class(name), "separable", False)
+    assert_frame_equal(many, store.predict_pairs(pairs, fit=fit, vectors=True), abs_tol=1e-4)
 
 
 def test_cam_leans_on_both_families(tiny):

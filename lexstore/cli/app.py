@@ -12,6 +12,7 @@ import typer
 from lexstore import __version__
 from lexstore.cli import (
     demo_command,
+    match_command,
     report_command,
     store_commands,
     study_commands,
@@ -23,7 +24,15 @@ from lexstore.errors import ON_COMMAND_LINE, LexstoreError, LexstoreWarning
 
 # Plain help text: laying it out with rich would double the time of --help.
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for commands in (demo_command, store_commands, vocabulary_commands, suggest_command, study_commands, report_command):
+for commands in (
+    demo_command,
+    store_commands,
+    vocabulary_commands,
+    suggest_command,
+    study_commands,
+    match_command,
+    report_command,
+):
     app.add_typer(commands.app)
 
 

@@ -73,3 +73,19 @@ def show_pairs(measured: pl.DataFrame) -> None:
         show(_fixed(brief, 2), title=model)
     more = f" and all {measured.height:,} rows" if measured.height > TABLE_ROWS else ""
     say(f"left and right are the proximities. --format csv or json gives every column{more}.")
+
+
+def show_matching(items: pl.DataFrame, balance: pl.DataFrame, conditions: tuple[str, str]) -> None:
+    label = pl.coalesce("word", pl.format("{} + {}", "left_word", "right_word"))
+    first, second = (items.filter(condition=name).select(label).to_series() for name in conditions)
+    show(pl.DataFrame({"#": range(1, len(first) + 1), conditions[0]: first, conditions[1]: second}), title="The pairs")
+    brief = balance.rename(
+        {
+            f"{side}_{what}": f"{name} {what}"
+            for side, name in zip(("first", "second"), conditions, strict=True)
+            for what in ("mean", "sd")
+        }
+        | {"standardised_difference": "difference", "before_matching": "before"}
+    )
+    show(brief.with_columns(pl.selectors.float().round(3)), title="Their balance. The differences are standardised")
+    say("--format csv or json gives each item with its measures.")

@@ -10,6 +10,7 @@ from lexstore.models.base import Model, Pairs
 class Additive(Model):
     """u + v"""
 
+    separable = True
     thread_safe = True
 
     def fit(self, pairs: Pairs, gold: Floats) -> Self:

@@ -63,6 +63,7 @@ def compose(pairs: Pairs, left_shift: Floats, right_shift: Floats) -> Floats:
 class Cam(Model):
     """(u + v + s_left + s_right) / 2, where a shift is what the constituent adds to its partners."""
 
+    separable = True
     thread_safe = True
 
     left_families: Families

@@ -19,6 +19,7 @@ FULL_LEVERAGE = 1 - 1e-6
 class Caoss(Model):
     """[u v] W by least squares. Where the compounds do not determine W, it is the W of least norm."""
 
+    separable = True
     thread_safe = True
 
     ridge: float = 0.0

@@ -9,6 +9,8 @@ import polars as pl
 from lexstore.arrays import Floats, Ints, Mask
 from lexstore.models.base import UNKNOWN, Pairs
 
+PARTS = ["left_word", "right_word"]
+
 
 def positions(words: pl.Series | Sequence[str], among: pl.Series) -> Ints:
     """Where each word stands in `among`, whose words are distinct; UNKNOWN where it does not."""

@@ -3,10 +3,9 @@
 import numpy as np
 
 from lexstore.arrays import Floats, unit_rows
-from lexstore.models.base import Pairs
 
 
-def measures(predicted: Floats, pairs: Pairs, gold: Floats | None = None) -> dict[str, Floats]:
+def measures(predicted: Floats, left: Floats, right: Floats, gold: Floats) -> dict[str, Floats]:
     """Columns of the `measures` view. A prediction of all zeros has cosines of zero."""
     direction = unit_rows(predicted)
 
@@ -14,10 +13,10 @@ def measures(predicted: Floats, pairs: Pairs, gold: Floats | None = None) -> dic
         return np.einsum("ij,ij->i", direction, unit_rows(vectors)).clip(-1, 1)
 
     columns = {
-        "left_proximity": cosine_with(pairs.u),
-        "right_proximity": cosine_with(pairs.v),
+        "cosine": cosine_with(gold),
+        "left_proximity": cosine_with(left),
+        "right_proximity": cosine_with(right),
         "predicted_norm": np.linalg.norm(predicted, axis=1),
+        "gold_norm": np.linalg.norm(gold, axis=1),
     }
-    if gold is not None:
-        columns = {"cosine": cosine_with(gold), **columns, "gold_norm": np.linalg.norm(gold, axis=1)}
     return {name: values.astype(np.float64) for name, values in columns.items()}

@@ -83,7 +83,8 @@ def model_udfs(fits: Fits, vectors_of: Callable[[pl.Series], Vectors]) -> list[U
         return _scatter(parts, len(word), NO_VECTORS)
 
     def measured(name: str, fit: str, rows: Ints) -> pa.Array:
-        columns = measures(fits.predictions(name, fit)[rows], compounds.pairs[rows], compounds.gold[rows])
+        pairs = compounds.pairs[rows]
+        columns = measures(fits.predictions(name, fit)[rows], pairs.u, pairs.v, compounds.gold[rows])
         return pa.StructArray.from_arrays(list(columns.values()), list(columns))
 
     def measure(model: Any, fit: Any, word: Any) -> pa.Array:

@@ -4,14 +4,15 @@ import numpy as np
 import polars as pl
 
 from lexstore.analysis.nearest import neighbourhood_densities
-from lexstore.arrays import Floats, unit_rows
-from lexstore.models.compounds import Vectors
+from lexstore.analysis.retrieval import blocks
+from lexstore.arrays import Ints, unit_rows
+from lexstore.models.compounds import PARTS, Vectors, positions
 from lexstore.store.connection import Connection
 from lexstore.store.freshness import digests
 from lexstore.store.loading import load_vectors, query_with
 from lexstore.store.metadata import read_settings, write_settings
 
-PARTS = ["left_word", "right_word"]
+ROWS_AT_ONCE = 2048
 
 
 def store_densities(connection: Connection) -> None:
@@ -33,22 +34,23 @@ def _densities(connection: Connection, words: Vectors) -> pl.DataFrame:
     )
 
 
-def pair_measures(connection: Connection, parts: pl.DataFrame, leave_out: bool) -> tuple[pl.DataFrame, Floats]:
-    """Each pair's `attested`, `word` and columns of `word_measures`, and that word's vector, or zeros.
+def pair_measures(connection: Connection, parts: pl.DataFrame, leave_out: bool) -> tuple[pl.DataFrame, Vectors]:
+    """Each pair's `attested`, `word` and columns of `word_measures`, and the vectors of all those words.
 
     Both words of each pair must have vectors. With `leave_out`, no pair's families count its own word.
     """
     rows = parts.join(query_with(connection, "attested_pairs", wanted=parts), PARTS, "left", maintain_order="left")
     words, space = rows["word"], load_vectors(connection, pl.concat(rows.get_columns()).drop_nulls())
     has_vector = words.is_in(space.words.implode()).fill_null(False)
-    left, right = (unit_rows(space[rows[part]]) for part in PARTS)
-    gold = np.zeros_like(left)
-    gold[has_vector.to_numpy()] = space[words.filter(has_vector)]
+    left, right, own = (positions(rows[name], space.words) for name in (*PARTS, "word"))
+    directions = unit_rows(space.matrix)
 
-    def cosines(first: Floats, second: Floats) -> pl.Series:
-        return pl.Series(np.einsum("ij,ij->i", first, second).clip(-1, 1), dtype=pl.Float64)
+    def cosines(first: Ints, second: Ints) -> pl.Series:
+        batches = blocks(rows.height, ROWS_AT_ONCE)
+        products = [np.einsum("ij,ij->i", directions[first[batch]], directions[second[batch]]) for batch in batches]
+        return pl.Series(np.concatenate(products).clip(-1, 1), dtype=pl.Float64)
 
-    to_left, to_right = (cosines(unit_rows(gold), part).set(~has_vector, None) for part in (left, right))
+    to_left, to_right = (cosines(own, part).set(~has_vector, None) for part in (left, right))
     rows = rows.with_columns(
         attested=words.is_not_null(),
         left_similarity=to_left,
@@ -61,6 +63,6 @@ def pair_measures(connection: Connection, parts: pl.DataFrame, leave_out: bool) 
     wanted = rows.select(*PARTS, left_out=pl.when(leave_out).then("word")).with_row_index("place")
     families = query_with(connection, "pair_families", wanted=wanted).unique(["place", "position"], maintain_order=True)
     for side in ("left", "right"):
-        own = families.filter(position=side).drop("place", "position")
-        rows = rows.with_columns(own.select(pl.all().name.prefix(f"{side}_")))
-    return rows, gold
+        measured = families.filter(position=side).drop("place", "position")
+        rows = rows.with_columns(measured.select(pl.all().name.prefix(f"{side}_")))
+    return rows, space

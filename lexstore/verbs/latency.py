@@ -91,5 +91,5 @@ def _items(
 
 def _fresh_measures(fits: Fits, model: str, fit: str) -> pl.DataFrame:
     compounds = fits.compounds
-    columns = measures(fits.predictions(model, fit), compounds.pairs, compounds.gold)
+    columns = measures(fits.predictions(model, fit), compounds.pairs.u, compounds.pairs.v, compounds.gold)
     return pl.DataFrame({"word": compounds.table["word"], **columns})

@@ -6,16 +6,20 @@ import numpy as np
 import polars as pl
 
 from lexstore.analysis.nearest import nearest_words
+from lexstore.analysis.neighbours import NeighbourSearch
 from lexstore.errors import LexstoreError, require_one_of
+from lexstore.language.word_lists import language
 from lexstore.models.fits import FITS
 from lexstore.models.registry import DEFAULT_MODELS
 from lexstore.models.selection import Models, select_models
+from lexstore.models.sums import Sums
 from lexstore.progress import Progress
 from lexstore.results import Prediction
 from lexstore.store.connection import reading
 from lexstore.store.freshness import warn_if_stale
 from lexstore.store.loading import all_vectors, load_fits, load_vectors, require_compounds, stored_spelling
 from lexstore.store.materialise import stored_models
+from lexstore.store.metadata import read_settings
 
 LEANINGS = 5
 MOST_NEAREST = 10_000
@@ -35,7 +39,8 @@ def predict(
     if set(models) != {"additive"}:
         require_compounds(len(fits.compounds))
     table = fits.compounds.table
-    pair = fits.compounds.pairs_of(pl.DataFrame({"left_word": [left], "right_word": [right]}), vectors)
+    parts = pl.DataFrame({"left_word": [left], "right_word": [right]})
+    pair = fits.compounds.pairs_of(parts, vectors)
     own = ((table["left_word"] == left) & (table["right_word"] == right)).to_numpy()
     if fit == "leave_one_out" and own.any():
         fits = fits.on(fits.compounds[~own])
@@ -48,7 +53,13 @@ def predict(
         words = fits.compounds.table["word"].gather(rows)
         leanings += [(name, word, float(share)) for word, share in zip(words, shares, strict=True)]
     with reading(path) as connection:
-        found = nearest_words(np.array(list(predicted.values())), all_vectors(connection), nearest)
+        queries = np.array(list(predicted.values()))
+        if own.any() and fit == "in_sample":
+            found = nearest_words(queries, all_vectors(connection), nearest)
+        else:
+            search = NeighbourSearch(lambda: all_vectors(connection), language(read_settings(connection)["language"]))
+            found = search.find(Sums.of(queries), pl.concat([parts] * len(models)), nearest)
+    found = found.with_columns(rank=pl.int_range(1, pl.len() + 1).over("query"))
     return Prediction(
         left,
         right,
