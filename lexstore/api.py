@@ -175,6 +175,7 @@ class Store:
         joiner: str | None = None,
         phonology: PhonologyPreset | FilePath | Mapping[str, Any] | None = None,
         scorer: ScorerName | None = None,
+        without: str | Sequence[str] | None = None,
         weights: Mapping[str, float] | None = None,
         relations: Mapping[str, Mapping[str, Any]] | None = None,
         objective: Objective | None = None,
@@ -216,6 +217,7 @@ class Store:
             joiner: What stands between two forms.
             phonology: Gives a form to each root that has none: a preset, a TOML file, or its keys.
             scorer: What gives a pair its quality.
+            without: Sources of evidence to leave out, such as `model-written`.
             weights: Replace some of the scorer's weights.
             relations: Replace some rows of the scorer's table of relations.
             objective: What to maximise.
@@ -249,7 +251,7 @@ class Store:
     @plain_arguments
     def suggest(
         self,
-        idea: str,
+        idea: str | Sequence[str],
         ideas: Ideas | None = None,
         *,
         column: str | None = None,
@@ -258,14 +260,15 @@ class Store:
         top: int = 10,
         settings: FilePath | None = None,
         scorer: ScorerName | None = None,
+        without: str | Sequence[str] | None = None,
         head: Head | None = None,
         weights: Mapping[str, float] | None = None,
         relations: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> Suggestions:
-        """An idea's best pairs with their reasons, and roots worth adding. Nothing is saved.
+        """Each idea's best pairs with their reasons, and roots worth adding. Nothing is saved.
 
         Args:
-            idea: A gloss, on the list or not.
+            idea: A gloss or several, on the list or not.
             ideas: The list to take the parts from. By default, that of the vocabulary `name`.
             column: The heading of the glosses in `ideas`.
             encoding: That of the text files, such as `cp1252`, where it is not Unicode.
@@ -273,6 +276,7 @@ class Store:
             top: How many pairs to list.
             settings: A TOML file of search settings.
             scorer: What gives a pair its quality.
+            without: Sources of evidence to leave out, such as `model-written`.
             head: The side of the part that names the kind.
             weights: Replace some of the scorer's weights.
             relations: Replace some rows of the scorer's table of relations.
@@ -281,7 +285,17 @@ class Store:
         from lexstore.verbs.suggest import suggest
         from lexstore.vocabulary.settings import settings_among
 
-        return suggest(self.path, idea, ideas, column, name, top, settings, settings_among(arguments), encoding)
+        return suggest(
+            self.path,
+            [idea] if isinstance(idea, str) else idea,
+            ideas,
+            column,
+            name,
+            top,
+            settings,
+            settings_among(arguments),
+            encoding,
+        )
 
     @plain_arguments
     def vocabulary(self, name: str | None = None, version: int | None = None) -> pl.DataFrame:

@@ -121,14 +121,21 @@ class SearchResult:
 
 @dataclass(frozen=True)
 class Suggestions:
-    idea: str
-    """The gloss as the list has it."""
+    ideas: list[str]
+    """The glosses as the list has them."""
     among: str
     """Which list the parts come from."""
     pairs: pl.DataFrame = field(repr=False)
     """The best pairs of ideas on the list, with the columns of `candidates` and a `remark`."""
     new_roots: pl.DataFrame = field(repr=False)
     """The same for words that are not on the list: the best pair of each `new_root`."""
+    shared_words: pl.DataFrame = field(repr=False)
+    """Each other `meaning` that languages often say with an `idea`'s word, with how many do and an `example`."""
+
+    @property
+    def idea(self) -> str:
+        """The first of `ideas`."""
+        return self.ideas[0]
 
     @property
     def rows(self) -> pl.DataFrame:

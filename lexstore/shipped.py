@@ -1,6 +1,7 @@
 """Files that ship with the package: SQL, JSON Schemas and the starter data."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,10 @@ def check(document: Mapping[str, Any], schema_name: str, origin: object) -> None
     cause = error.message
     if error.validator == "additionalProperties" and isinstance(error.schema, Mapping):
         known = error.schema["properties"]
-        key = next(key for key in error.instance if key not in known)
+        patterns = error.schema.get("patternProperties", ())
+        key = next(
+            key for key in error.instance if key not in known and not any(re.search(one, key) for one in patterns)
+        )
         cause = f"unknown key {key!r}.{did_you_mean(key, known)} The keys are {', '.join(known)}."
     elif error.validator == "pattern" and isinstance(error.schema, Mapping):
         cause = f"{error.instance!r} does not fit. {error.schema['description']}"

@@ -10,6 +10,7 @@ from lexstore.language.glosses import read_gloss, understand
 from lexstore.language.word_lists import language
 from lexstore.scoring.gathering import gather
 from lexstore.vocabulary.idea import Idea
+from lexstore.vocabulary.settings import ScorerSettings
 
 KNOWN = {"world", "eat", "all", "number", "mountain", "hill", "tree", "trunk", "bolt", "lightning", "draw", "water"}
 KNOWN |= {"hungry", "and/or", "ice cream", "ice", "cream", "son", "law", "marry"}
@@ -76,7 +77,7 @@ def test_two_ideas_of_one_word_are_never_parts_of_each_other(english):
     assert pool.unknown == ["the qwxz"]
     assert {"the fly", "to fly"} <= set(pool.rows["idea"])
     for words in pool.rows.select("idea", "left_word", "right_word").iter_rows():
-        assert not {"the fly", "to fly"} <= set(words)
+        assert not ({"the fly", "to fly"} <= set(words) and "fly" in words[0])
         assert "the qwxz" not in words
 
 
@@ -89,7 +90,7 @@ def test_a_phrases_words_are_its_first_candidate(english):
 
 
 def test_a_phrase_takes_its_words_mean_vector(tiny):
-    vectors = gather(idea_data(tiny, ["sun", "rain", "the sun rain"]), {})[0].vectors
+    vectors = gather(idea_data(tiny, ["sun", "rain", "the sun rain"]), ScorerSettings())[0].vectors
     assert vectors[2].any()
     assert vectors[2] == pytest.approx((vectors[0] + vectors[1]) / 2)
 

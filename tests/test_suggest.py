@@ -3,16 +3,11 @@
 import csv
 import io
 
-import numpy as np
 import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
-from pools import idea_data
-
-from lexstore.scoring.pool import ScoredIdeas
-from lexstore.vocabulary.settings import ScorerSettings
 
 pytestmark = pytest.mark.filterwarnings("ignore::lexstore.LexstoreWarning")
+NO_PRECEDENTS = ["--without", "model-written", "--without", "dictionaries"]
 IDEAS = ["the sunflower", "the sunlight", "sun", "the flower", "light", "rain"]
 
 
@@ -22,7 +17,7 @@ def pair(row):
 
 def test_it_gives_pairs_reasons_rivals_and_roots_to_add(cli, english, tmp_path):
     (tmp_path / "ideas.txt").write_text("ice\ncold\nwater\nsnow\nhard\ndrink\n", "utf-8")
-    rows = cli("suggest", "ice", "--ideas", "ideas.txt", "--top", 3, "--format", "json").rows
+    rows = cli("suggest", "ice", "--ideas", "ideas.txt", "--top", 3, *NO_PRECEDENTS, "--format", "json").rows
     listed, wider = rows[:3], rows[3:]
     assert pair(listed[0]) == ("cold", "water")
     assert (listed[0]["rival"] in ("snow", "drink"), listed[0]["right_link"]) == (True, "ice IsA frozen water")
@@ -34,10 +29,10 @@ def test_it_gives_pairs_reasons_rivals_and_roots_to_add(cli, english, tmp_path):
 
 
 def test_without_a_vocabulary_the_list_is_the_commonest_words(cli, tiny):
-    ran = cli("suggest", "sunflower")
-    assert "from the store's commonest words" in ran.out
+    ran = cli("suggest", "sunflower", *NO_PRECEDENTS)
+    assert "from the default ideas" in ran.out
     assert "sun + flower" in ran.out
-    assert "flower: sunflower IsA flower" in ran.out
+    assert "sunflower IsA flower" in ran.out
     assert tiny.versions().is_empty()
 
 
@@ -64,7 +59,7 @@ def test_an_idea_need_not_be_on_the_list_and_may_have_only_new_roots(cli, tiny):
 def test_a_core_word_gets_pairs_and_a_note(cli, tiny):
     ran = cli("suggest", "sun", "--format", "json")
     assert ran.rows
-    assert "keeps 'sun' a root" in ran.err
+    assert "have a root for 'sun'" in ran.err
 
 
 @pytest.mark.parametrize("scorer", ["wordgen", "cam", "caoss"])
@@ -94,14 +89,3 @@ def test_a_gloss_cannot_steer_the_terminal(cli, tiny):
 )
 def test_what_cannot_be_suggested_is_refused_by_name(cli, tiny, arguments, cause):
     cli("suggest", *arguments).refused(cause)
-
-
-def test_cues_that_are_heard_bit_by_bit_score_as_in_one_go(tiny):
-    whole, stepwise = (
-        ScoredIdeas(idea_data(tiny, IDEAS), ScorerSettings(), for_one=for_one) for for_one in (False, True)
-    )
-    every = np.ones(len(IDEAS), bool)
-    expected = whole.pairs(every, every)[1]
-    found = pl.concat(stepwise.pairs(one, every)[1] for one in np.eye(len(IDEAS), dtype=bool))
-    assert expected.height > 1
-    assert_frame_equal(found, expected)

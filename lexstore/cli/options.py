@@ -23,6 +23,12 @@ ScorerOption = Annotated[
     ScorerName | None, typer.Option("--scorer", help="What gives a pair its quality. Default: guess.")
 ]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="That of text files, such as cp1252.")]
+Without = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--without", metavar="SOURCE", help="Leave out a source of evidence, such as model-written. Repeatable."
+    ),
+]
 Raw = Annotated[bool, typer.Option("--raw", help="Exact CSV for programs, with no guard against formulas.")]
 
 

@@ -1,24 +1,22 @@
-"""The command that lists one idea's best pairs."""
+"""The command that lists ideas' best pairs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 import lexstore
 from lexstore.choices import Head
-from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption
+from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption, Without
 from lexstore.cli.terminal import escape_controls, say, show
-
-if TYPE_CHECKING:
-    import polars as pl
+from lexstore.flaws import FLAWS
 
 app = typer.Typer()
 
 
 @app.command()
 def suggest(
-    idea: Annotated[str, typer.Argument(help="A gloss, on your list or not.")],
+    idea: Annotated[list[str], typer.Argument(help="One gloss or several, on your list or not.")],
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="The vocabulary; by default the one searched last.")
     ] = None,
@@ -28,49 +26,55 @@ def suggest(
     top: Annotated[int, typer.Option(metavar="N", help="How many pairs to list.")] = 10,
     head: Annotated[Head | None, typer.Option(metavar="left|right", help="The side that names the kind.")] = None,
     scorer: ScorerOption = None,
+    without: Without = None,
     settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Search settings in TOML.")] = None,
     db: Db = DEFAULT_DB,
     format: FormatOption = Format.TABLE,
     raw: Raw = False,
 ) -> None:
-    """List an idea's best pairs, what a listener might guess instead, and roots worth adding to your list."""
+    """List each idea's best pairs, who says it so, what each could be taken for, and roots worth adding."""
     found = lexstore.open(db).suggest(
-        idea, ideas, column=column, encoding=encoding, name=name, top=top, settings=settings, head=head, scorer=scorer
+        idea,
+        ideas,
+        column=column,
+        encoding=encoding,
+        name=name,
+        top=top,
+        settings=settings,
+        head=head,
+        scorer=scorer,
+        without=without,
     )
-    if found.pairs.is_empty():
-        say(f"No two ideas of {found.among} make a pair for {found.idea!r}.")
+    for gloss in found.ideas:
+        if gloss not in found.pairs["idea"]:
+            say(f"No two ideas of {found.among} make a pair for {gloss!r}.")
+        if format == Format.TABLE:
+            _show_idea(found, gloss)
     if format != Format.TABLE:
         show(found.rows, format, raw)
-        return
-    if found.pairs.height:
-        show(_readable(found.pairs), title=f"The best pairs for {found.idea!r}, from {found.among}")
-    if found.new_roots.height:
-        show(_readable(found.new_roots), title="With a root that is not on the list")
-    if links := _links(found.rows):
-        print("\nWhy these roots", *(escape_controls(f"  {root}: {link}") for root, link in links.items()), sep="\n")
 
 
-def _readable(rows: "pl.DataFrame") -> "pl.DataFrame":
-    """The columns that fit a terminal, less those that are empty."""
-    import polars as pl
-
-    from lexstore.formatting import filled
-
-    shown = rows.select(
-        pl.col("^new_root$").alias("new root"),
-        pair=pl.format("{} + {}", "left_word", "right_word"),
-        quality=pl.col("quality").cast(pl.Decimal(3, 2)),
-        share=pl.format("{}%", (100 * pl.col("share")).round().cast(pl.Int32)),
-        **{"or else": "rival"},
-        flaws="flaws",
-        remark="remark",
-    )
-    return filled(shown)
+def _show_idea(found: "lexstore.Suggestions", gloss: str) -> None:
+    for title, rows in (
+        (f"The best pairs for {gloss!r}, from {found.among}", found.pairs.filter(idea=gloss)),
+        ("With a root that is not on the list", found.new_roots.filter(idea=gloss)),
+    ):
+        if rows.height:
+            print(escape_controls("\n".join(["", title, *map(_explained, rows.iter_rows(named=True))])))
+    if shared := found.shared_words.filter(idea=gloss).rows(named=True):
+        lines = (f"  {row['meaning']}, in {row['languages']} languages ({row['example']})" for row in shared)
+        print(escape_controls("\n".join(["", f"Languages often use one word for {gloss!r} and", *lines])))
 
 
-def _links(rows: "pl.DataFrame") -> dict[str, str]:
-    return {
-        row[f"{side}_word"]: row[f"{side}_link"] or "a near vector"
-        for row in rows.iter_rows(named=True)
-        for side in ("left", "right")
+def _explained(row: dict[str, Any]) -> str:
+    links = "; ".join(filter(None, (row["left_link"], row["right_link"])))
+    reasons = {
+        "add the root": row.get("new_root"),
+        "said so by": row["precedents"] and row["precedents"] + (f" ({row['examples']})" if row["examples"] else ""),
+        "because": not row["precedents"] and links,
+        "could be taken for": row["rival"],
+        "weak points": row["flaws"] and "; ".join(FLAWS.get(flaw, flaw) for flaw in row["flaws"].split(", ")),
+        "in your vocabulary": row["remark"],
     }
+    lines = (f"          {label}: {reason}" for label, reason in reasons.items() if reason)
+    return "\n".join([f"  {row['quality']:.2f}  {row['left_word']} + {row['right_word']}", *lines])

@@ -7,7 +7,7 @@ import typer
 
 import lexstore
 from lexstore.choices import Head, Objective, PhonologyPreset
-from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption
+from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption, Without
 from lexstore.cli.terminal import command, escape_controls, progress_bar, say, show
 
 app = typer.Typer()
@@ -54,6 +54,7 @@ def search(
         str | None, _option("FILE|PRESET", f"Give each root a form. Presets: {', '.join(get_args(PhonologyPreset))}.")
     ] = None,
     scorer: ScorerOption = None,
+    without: Without = None,
     pool: Annotated[
         str | None, _option("SQL|FILE", "Your own candidates: idea, left_word, right_word, quality.")
     ] = None,
@@ -100,6 +101,7 @@ def search(
             joiner=joiner,
             phonology=phonology,
             scorer=scorer,
+            without=without,
             objective=objective,
             threshold=threshold,
             reuse_penalty=reuse_penalty,

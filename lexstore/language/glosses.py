@@ -29,6 +29,7 @@ class Gloss:
         for text in (*self.alternatives, *self.notes):
             for spelling in (*_spellings(text), *WORD_BREAKS.split(text)):
                 yield spelling
+                yield spelling.removesuffix(language.possessive)
                 yield language.lemma(spelling.lower()) or spelling
 
 
@@ -42,6 +43,10 @@ class Meaning:
     """The words of a phrase, the last being its head; nothing for a single word."""
     notes: tuple[str, ...]
     pos: str
+    names: tuple[str, ...]
+    """The gloss's alternatives and their `terms`, whether the store has them or not."""
+    note: str
+    """All that stands in its brackets."""
     key: str
     """The same for glosses that look up the same thing."""
 
@@ -83,13 +88,15 @@ def understand(gloss: Gloss, language: Language, look_up: Callable[[str], str | 
     if len(pieces) == 3 and (modifier := language.idioms.get(" ".join(pieces[1:]).lower())):
         words = known([modifier, pieces[0]]) if look_up(modifier) and look_up(pieces[0]) else ()
     elif len(pieces) > 1:
+        pieces = [piece.removesuffix(language.possessive) for piece in pieces]
         content = [piece for piece in pieces if piece.lower() not in language.function]
         chosen = content if len(content) > 1 else pieces
         if all(map(look_up, content)):
             words = known(_head_last(chosen, pieces, gloss.pos))
     notes = known([note for note in gloss.notes if note.lower() not in language.function])
+    names = tuple(dict.fromkeys(name.lower() for name in (*itself, *gloss.alternatives, *terms)))
     key = " ".join(pieces).lower() if words else terms[0] if terms else gloss.whole
-    return Meaning(terms, words, notes, gloss.pos, key)
+    return Meaning(terms, words, notes, gloss.pos, names, " ".join(gloss.notes), key)
 
 
 def _head_last(chosen: list[str], pieces: list[str], pos: str) -> list[str]:

@@ -31,11 +31,11 @@ class Language:
     code: str
     markers: Mapping[str, str] = field(default_factory=dict)
     alternative: str = "/"
+    possessive: str = ""
     derived: Mapping[str, str] = field(default_factory=dict)
     idioms: Mapping[str, str] = field(default_factory=dict)
     stands_for: Mapping[str, str] = field(default_factory=dict)
     negations: frozenset[str] = frozenset()
-    particles: frozenset[str] = frozenset()
     suffixes: frozenset[str] = frozenset()
     prefixes: frozenset[str] = frozenset()
     function: frozenset[str] = frozenset()
@@ -46,7 +46,6 @@ class Language:
     sensitive: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
     unsuitable: frozenset[str] = frozenset()
-    kinds: frozenset[str] = frozenset()
 
     def lemma(self, word: str) -> str | None:
         """The word that this is an inflected form of, if it is one."""
@@ -66,6 +65,6 @@ def language(code: str | None) -> Language:
     lists = tomllib.loads((DATA / f"{base}.toml").read_text("utf-8"))
     lists["derived"] = dict(pair.split(":") for pair in lists.get("derived", "").split())
     for name, words in lists.items():
-        if isinstance(words, str) and name != "alternative":
+        if isinstance(words, str) and name not in ("alternative", "possessive"):
             lists[name] = frozenset(words.split())
     return Language(base, **lists)

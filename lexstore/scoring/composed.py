@@ -1,13 +1,17 @@
 """The `cam` and `caoss` scorers: does the vector composed of the two parts pick the idea out from all the others?"""
 
+from typing import ClassVar
+
 import numpy as np
+import polars as pl
 
 from lexstore.arrays import Floats, Ints, standard_rows
 from lexstore.errors import LexstoreError
 from lexstore.models.base import UNKNOWN, Model, Pairs
-from lexstore.models.compounds import positions
+from lexstore.models.compounds import Compounds, positions
+from lexstore.models.registry import model_named
 from lexstore.scoring.evidence import BLOCK_CELLS, OFF_LIST, Evidence, at, cosines, nonzero_rows
-from lexstore.scoring.scorer import Reasons, Scorer, ScorerContext, Triples
+from lexstore.scoring.scorer import Scorer, ScorerContext, Scores, Triples
 
 
 def halves(model: Model, vectors: Floats, families: Ints) -> tuple[Floats, Floats]:
@@ -19,24 +23,39 @@ def halves(model: Model, vectors: Floats, families: Ints) -> tuple[Floats, Float
     return left, model.predict(Pairs(nothing, vectors, nobody, families, unspelled)) - intercept
 
 
+def precedent_compounds(evidence: Evidence) -> Compounds:
+    """The distinct precedents whose three words have vectors, with the modifier on the left."""
+    rows = evidence.precedents.triples.unique().sort(pl.all())
+    rows = rows.filter(pl.all_horizontal(pl.all().is_in(evidence.store_vectors.words.implode())))
+    return Compounds.of(rows, evidence.store_vectors)
+
+
+def _fitted_halves(model: Model, evidence: Evidence, context: ScorerContext) -> tuple[Floats, Floats]:
+    """As modifier and as head. It learns from the precedents, or from the store's compounds if they are more."""
+    precedents = precedent_compounds(evidence)
+    compounds = (
+        precedents if context.compounds is None or len(precedents) > len(context.compounds) else context.compounds
+    )
+    if not len(compounds):
+        raise LexstoreError(
+            "This scorer learns from precedents or compounds with vectors, and this store has none. "
+            "Add segmentations to its manifest, or use the scorer guess."
+        )
+    model.fit(compounds.pairs, compounds.gold)
+    left, right = halves(model, evidence.vectors, positions(evidence.keys, compounds.constituents))
+    return (left, right) if compounds is precedents or context.head == "right" else (right, left)
+
+
 class Composed(Scorer):
     """A pair's quality is its idea's share in a softmax of correlations over all ideas but the parts."""
 
+    model: ClassVar[str]
     parts_an_idea = 10
+    learns_from_compounds = True
 
     def __init__(self, evidence: Evidence, context: ScorerContext) -> None:
         super().__init__(evidence, context)
-        fits = context.fits
-        assert fits is not None and self.model is not None
-        if not len(fits.compounds):
-            raise LexstoreError(
-                f"The scorer {self.model} learns from compounds with vectors, and this store has none. "
-                "Add segmentations to its manifest, or use the scorer guess."
-            )
-        left, right = halves(
-            fits.model(self.model), evidence.vectors, positions(context.keys, fits.compounds.constituents)
-        )
-        as_modifier, as_head = (left, right) if context.head == "right" else (right, left)
+        as_modifier, as_head = _fitted_halves(model_named(self.model), evidence, context)
         self.as_modifier, self.as_head = (half - half.mean(axis=1, keepdims=True) for half in (as_modifier, as_head))
         self.targets = standard_rows(evidence.vectors)
         self.has_vector = nonzero_rows(evidence.vectors)
@@ -45,12 +64,13 @@ class Composed(Scorer):
     def part_scores(self, ideas: Ints, parts: Ints) -> tuple[Floats, Floats]:
         return cosines(self.units, ideas, parts), at(self.kinds, ideas, parts)
 
-    def quality(self, triples: Triples) -> Floats:
-        return self._listen(triples)[0]
-
-    def reasons(self, triples: Triples) -> Reasons:
+    def scores(self, triples: Triples) -> Scores:
         one, other = (cosines(self.units, triples.idea, part) for part in (triples.modifier, triples.head))
-        return Reasons(one, other, *self._listen(triples))
+        shares = self._listen(triples)[0]
+        return Scores(shares, one, other, shares)
+
+    def rivals(self, triples: Triples) -> Ints:
+        return self._listen(triples)[1]
 
     def _listen(self, triples: Triples) -> tuple[Floats, Ints]:
         shares, rivals = np.zeros(len(triples.idea)), np.full(len(triples.idea), OFF_LIST)

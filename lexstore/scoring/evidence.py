@@ -1,12 +1,17 @@
 """What the store says of a list of ideas, as arrays."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexstore.arrays import Floats, Ints, Mask, top_columns
+from lexstore.models.compounds import Vectors
 from lexstore.scoring.weights import Relations
+
+if TYPE_CHECKING:
+    from lexstore.scoring.precedents import IdeaPrecedents
 
 OFF_LIST = -1
 BLOCK_CELLS = 2_000_000
@@ -15,7 +20,7 @@ RUN = 4096
 
 @dataclass(frozen=True)
 class Links:
-    """One row for each time that a word is tied to an idea, by an edge, a definition or the idea's own gloss."""
+    """One row for each time that a word is tied to an idea, by an edge or a definition."""
 
     idea: Ints
     word: Ints
@@ -46,14 +51,20 @@ class Evidence:
     """A row for each word of the links."""
     listed: int
     """How many of the ideas are the user's. The rest are only tried as parts."""
-    store_words: int
+    store_vectors: Vectors
+    """Of the words of the links and the precedents."""
+    keys: list[str]
+    """The word that each idea looks up."""
+    pos: list[str]
+    """Each idea's part of speech, given or likeliest; empty where it is not known."""
+    precedents: "IdeaPrecedents"
     log_frequency: Floats
     is_no_part: Mask
-    """Function words and offensive ones."""
+    """Function words and offensive ones. Only a precedent makes a part of the first, and nothing of the second."""
+    is_offensive: Mask
     is_core: Mask
-    is_kind: Mask
     is_name: Mask
-    """Names, inflected forms and scraps of text, which make poor roots."""
+    """Names and scraps of text, which make poor roots."""
     links: Links
     relations: Relations
     opposite: csr_array
@@ -130,11 +141,12 @@ def cosines(units: Floats, rows: Ints, columns: Ints) -> Floats:
     return np.concatenate([np.einsum("ij,ij->i", units[rows[run]], units[columns[run]]) for run in _runs(len(rows))])
 
 
-def nearest(units: Floats, ideas: Ints, count: int) -> tuple[Ints, Ints]:
-    """Each of `ideas`, repeated, and the other ideas whose vectors are nearest to its own."""
-    count = min(count + 1, len(units))
-    runs = blocks(ideas, len(units))
-    near = np.concatenate([top_columns(units[run] @ units.T, count).ravel() for run in runs])
-    repeated = np.repeat(ideas, count)
+def nearest(units: Floats, ideas: Ints, usable: Mask, count: int) -> tuple[Ints, Ints]:
+    """Each of `ideas`, repeated, and the other `usable` ideas whose vectors are nearest to its own."""
+    others = np.flatnonzero(usable)
+    if not len(others):
+        return others, others
+    near = np.vstack([top_columns(units[run] @ units[others].T, count + 1) for run in blocks(ideas, len(others))])
+    repeated, near = np.repeat(ideas, near.shape[1]), others[near.ravel()]
     kept = (near != repeated) & (cosines(units, repeated, near) > 0)
     return repeated[kept], near[kept]

@@ -1,8 +1,6 @@
 """Lays out what a store says of a list of ideas as the scorers' arrays."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,14 +8,16 @@ from scipy.sparse import csr_array
 
 from lexstore.arrays import Floats, Mask
 from lexstore.language.glosses import Meaning
-from lexstore.language.lexicon import DEFAULT_IDEAS, Lexicon
-from lexstore.models.compounds import Vectors, positions
-from lexstore.models.fits import Fits
+from lexstore.language.lexicon import Lexicon
+from lexstore.language.world import World
+from lexstore.models.compounds import Compounds, Vectors, positions
 from lexstore.scoring.evidence import Evidence, Links, square
 from lexstore.scoring.links import LINK_COLUMNS, link_table, name_table, word_table
+from lexstore.scoring.precedents import tie_precedents
 from lexstore.scoring.weights import Relations
 from lexstore.scoring.word_forms import derived_forms, inflected_forms, same_word
 from lexstore.vocabulary.idea import Idea
+from lexstore.vocabulary.settings import ScorerSettings
 
 NOTE_SHARE = 0.3
 
@@ -33,25 +33,25 @@ class IdeaData:
     links: pl.DataFrame
     denials: pl.DataFrame
     nouns: pl.Series
-    store_words: int
-    fits: Fits | None
+    names: pl.DataFrame
+    """The rows of `name_queries`."""
+    world: World
+    compounds: Compounds | None
 
 
-def gather(idea_data: IdeaData, relation_changes: Mapping[str, Any], spare: int = 0) -> tuple[Evidence, pl.DataFrame]:
+def gather(idea_data: IdeaData, settings: ScorerSettings, spare: int = 0) -> tuple[Evidence, pl.DataFrame]:
     """The evidence, and a table with a row for each of its links that also has the link's words.
 
     The last `spare` ideas are not the user's.
     """
     meanings, lists, size = idea_data.meanings, idea_data.lexicon.language, len(idea_data.meanings)
     names = name_table(meanings, idea_data.lexicon)
-    relation_names = sorted({*idea_data.links["relation"].unique(), "Gloss"})
-    relations = Relations.of(relation_names, relation_changes)
-    words = pl.concat(
-        [idea_data.links["word"], pl.Series([word for one in meanings for word in one.words], dtype=pl.String)]
-    ).unique()
+    relation_names = sorted(idea_data.links["relation"].unique())
+    relations = Relations.of(relation_names, settings.relations)
+    words = idea_data.links["word"].unique()
     inflected = inflected_forms(words, names["word"], lists, idea_data.nouns)
     words_read = word_table(words, lists, inflected, derived_forms(words, names["word"], lists, idea_data.vectors))
-    table = link_table(idea_data.links, meanings, names, words_read, relation_names, relations)
+    table = link_table(idea_data.links, names, words_read, relation_names, relations)
     vectors = _vectors(idea_data)
 
     def listed(words: frozenset[str]) -> Mask:
@@ -76,16 +76,27 @@ def gather(idea_data: IdeaData, relation_changes: Mapping[str, Any], spare: int 
     senses = idea_data.links.filter(pl.col("relation") == "Definition").select("term", "text", "weight").unique()
     alike = senses.join(senses, "text").select("term", "term_right", pl.col("weight") * pl.col("weight_right"))
     avoided = lists.function | lists.offensive | lists.sensitive
+    on_list = np.arange(size) < size - spare
+    groups = [on_list, *([on_list & closed_roots(idea_data.ideas)] if settings.closed_roots else [])]
+    precedents = tie_precedents(
+        idea_data.names, meanings, idea_data.world, lists, idea_data.vectors, groups, settings.closed_roots
+    )
+    likeliest_pos = dict(
+        precedents.senses.sort("weight", -pl.col("sense_id").cast(int)).select("idea", "pos").iter_rows()
+    )
     evidence = Evidence(
         vectors=vectors,
         word_vectors=_word_vectors(table, idea_data.vectors),
         listed=size - spare,
-        store_words=idea_data.store_words,
+        store_vectors=idea_data.vectors,
+        keys=[meaning.key for meaning in meanings],
+        pos=[meaning.pos or likeliest_pos.get(row, "") for row, meaning in enumerate(meanings)],
+        precedents=precedents,
         log_frequency=_log_frequencies(idea_data),
         is_no_part=listed(avoided),
         is_core=listed(lists.core | lists.numerals | avoided),
-        is_name=listed(lists.names) | _undefined(idea_data),
-        is_kind=listed(lists.kinds),
+        is_name=listed(lists.names),
+        is_offensive=listed(lists.offensive | lists.sensitive),
         links=Links(*(table[column].to_numpy() for column in LINK_COLUMNS)),
         relations=relations,
         opposite=joined_by(is_opposite),
@@ -96,14 +107,8 @@ def gather(idea_data: IdeaData, relation_changes: Mapping[str, Any], spare: int 
     return evidence, table
 
 
-def _undefined(idea_data: IdeaData) -> Mask:
-    """Bare words without a definition, in a store that has a whole dictionary."""
-    words, lists = idea_data.lexicon.words, idea_data.lexicon.language
-    single = [one.terms[0] if one.terms and not one.words else None for one in idea_data.meanings]
-    lacking = np.array([bool(word and not words[word].senses and word not in lists.core) for word in single], bool)
-    return (
-        lacking & (len(idea_data.nouns) > DEFAULT_IDEAS) & np.array([not one.pos for one in idea_data.meanings], bool)
-    )
+def closed_roots(ideas: list[Idea]) -> Mask:
+    return np.array([idea.stays_root for idea in ideas], bool)
 
 
 def _vectors(idea_data: IdeaData) -> Floats:

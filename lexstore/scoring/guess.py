@@ -1,112 +1,193 @@
-"""The `guess` scorer: a listener hears two roots and names the idea that both bring to mind."""
+"""The `guess` scorer: would a real language coin this pair, and would a listener find the idea from it?"""
+
+from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from lexstore.arrays import Floats, Ints
-from lexstore.scoring.association import FULL_LIST, Associations
+from lexstore.arrays import Floats, Ints, Mask
+from lexstore.scoring.analogy import analogies
 from lexstore.scoring.evidence import OFF_LIST, Evidence, at, at_least, row_products
-from lexstore.scoring.roles import Role, Roles
-from lexstore.scoring.scorer import Reasons, Scorer, ScorerContext, Triples
+from lexstore.scoring.literalness import literalness, other_sense
+from lexstore.scoring.precedents import ROLES
+from lexstore.scoring.readiness import usually_a_root
+from lexstore.scoring.roles import Roles, saturated
+from lexstore.scoring.scorer import Scorer, ScorerContext, Scores, Triples
+from lexstore.scoring.support import Support
+from lexstore.scoring.weights import Weights
 
-FLOOR = 0.002
-"""Added to each association, so that one root can lead to an idea where the other says nothing."""
+LENIENCY = 8
+"""A pair that few families coin can still be good, so the odds of a quality are this many times those of a family."""
+FITTED_FLAWS = (
+    "no_kind", "no_trait", "two_kinds", "synonym", "example", "sibling", "alike_parts", "rare_parts", "never_together",
+)  # fmt: skip
+"""These make a language less likely to coin a pair. The others spoil it whoever coins it."""
+FULL_LIST = 3000
+LEAST_ANALOGY = 0.03
+CUE_FLOOR = 0.02
+"""Added to each cue, so that one root can lead to an idea where the other says nothing."""
+
+
+@dataclass(frozen=True)
+class PairFeatures:
+    general: dict[str, Floats]
+    """For an idea without precedents, the log odds that one family coins the pair are a weighted sum of these."""
+    from_precedents: dict[str, Floats]
+    """For one with precedents, they are a weighted sum of these and of that sum."""
+    has_precedents: Mask
+    flaws: dict[str, Floats]
+    gloss: Floats
+    preferred: dict[str, Floats]
+    """Terms of the log odds whose weights are chosen, and not fitted."""
+
+    def log_odds(self, weights: Weights) -> Floats:
+        general = weighted(self.general, weights)
+        with_precedents = weighted(self.from_precedents | {"precedent_general": general}, weights)
+        return np.where(self.has_precedents, with_precedents, general)
+
+
+def weighted(terms: dict[str, Floats], weights: Weights) -> Floats:
+    return reduce(np.add, (weights[name] * values for name, values in terms.items()))
 
 
 class Guess(Scorer):
-    """A pair's quality is the chance that the listener finds its idea, less what its flaws take."""
-
-    parts_an_idea = 15
-    pairs_an_idea = 24
-
     def __init__(self, evidence: Evidence, context: ScorerContext) -> None:
         super().__init__(evidence, context)
-        weights = self.weights
         self.roles = Roles(evidence)
-        self.listener = Associations(evidence, weights)
-        self.is_cached = np.zeros(len(evidence), bool)
-        self.associations = self.strong = csr_array((len(evidence), len(evidence)), dtype=np.float32)
-        self.totals = np.zeros(len(evidence), np.float32)
-        if not context.for_one:  # rounding depends on which cues are heard together, and a search must repeat exactly
-            self.cache_associations(np.arange(len(evidence)))
-        shortness = max(1 - evidence.listed / FULL_LIST, 0)
-        self.reasoning = min(weights["description"] + weights["elimination"] * shortness, 1)
+        self.support = support = Support.of(evidence.precedents, len(evidence))
+        wanted = np.flatnonzero(context.wanted)
+        self.analogies = analogies(
+            evidence.precedents.uses, evidence.store_vectors, evidence.vectors, evidence.pos, wanted
+        )
+        self.literalness = literalness(evidence)
+        self.usually_a_root = usually_a_root(evidence, self.weights) * ~context.asked
+        self.has_attested, self.has_listed = (
+            matrix.max(axis=1).toarray() for matrix in (support.attested, support.listed)
+        )
+        # How strongly each part (row) alone brings each of the user's ideas (column) to mind.
+        cues = (self.linked / 2 + support.attested / 2 + support.listed).tocsr()
+        cues.data = saturated(cues.data)
+        self.cues: csr_array = cues[: evidence.listed].T.tocsr()
+        self.cues.resize(cues.shape)
 
-    def cue(self, ideas: Ints, parts: Ints) -> Floats:
-        self.cache_associations(parts)
-        return at(self.associations, parts, ideas)
+    def parts(self, wanted: Mask, usable: Mask) -> csr_array:
+        by_analogy = (at_least(shares, LEAST_ANALOGY) for shares in self.analogies.values())
+        return sum(by_analogy, super().parts(wanted, usable) + self.support.attested + self.support.listed)
 
-    def cache_associations(self, cues: Ints) -> None:
-        if len(new := np.unique(cues[~self.is_cached[cues]])):
-            self.associations = self.associations + self.listener.of(new)
-            # Only these can make a rival, and they are few enough to multiply for every pair.
-            self.strong = at_least(self.associations, FLOOR)
-            self.totals = self.strong.sum(axis=1)
-            self.is_cached[new] = True
+    def given_pairs(self) -> pl.DataFrame:
+        return self.support.pairs
+
+    def part_terms(self, ideas: Ints, parts: Ints, role: str) -> dict[str, Floats]:
+        found, pos = self.roles.of(ideas, parts), np.array(self.evidence.pos)
+        terms = {
+            "cosine": found.cosine,
+            "link": np.log1p(at(self.linked, ideas, parts)),
+            "kind": found.kind,
+            "trait": found.trait,
+            "analogy": np.sqrt(at(self.analogies[role], ideas, parts)),
+            "productivity": np.log1p(self.support.productivity[role][parts]),
+            "same_pos": (pos[ideas] == pos[parts]) | (pos[ideas] == "") | (pos[parts] == ""),
+        }
+        return {f"{role}_{name}": values for name, values in terms.items()}
 
     def part_scores(self, ideas: Ints, parts: Ints) -> tuple[Floats, Floats]:
-        role, frequency = self.roles.of(ideas, parts), self.evidence.log_frequency
-        describes = at(self.roles.modifiers, ideas, parts) > 0
-        priority = np.sqrt(self.cue(ideas, parts) + FLOOR * (0.25 + describes + role.kind)) * (
-            1 + role.kind + role.trait / 2
+        modifier, head = (weighted(self.part_terms(ideas, parts, role), self.weights) for role in ROLES)
+        in_precedents = saturated(at(self.support.attested + self.support.listed, ideas, parts))
+        return np.maximum(modifier, head) + 3 * in_precedents, head - modifier + 3 * self.roles.of(ideas, parts).kind
+
+    def features(self, triples: Triples) -> PairFeatures:
+        size, idea, roles, strays = len(self.evidence), triples.idea, [], []
+        terms: dict[str, Floats] = {}
+        for role, part in zip(ROLES, (triples.modifier, triples.head), strict=True):
+            cells, places = np.unique(idea.astype(np.int64) * size + part, return_inverse=True)
+            ideas, parts = np.divmod(cells, size)
+            terms |= {name: values[places] for name, values in self.part_terms(ideas, parts, role).items()}
+            roles.append(self.roles.of(ideas, parts)[places])
+            strays.append(other_sense(self.evidence, ideas, parts)[places])
+        support = self.support.of_pairs(triples.keys(size))
+        witnesses, first, later, gloss = (
+            support[name].to_numpy() for name in ("witnesses", "first_listed", "later_listed", "gloss")
         )
-        for flaw in ("synonym", "example", "sibling", "opposite"):
-            priority *= 1 - self.weights[flaw] * getattr(role, flaw)
-        priority *= 1 - self.weights["rare_parts"] * expit(frequency[ideas] - frequency[parts] - 1)
-        return priority, role.kind + 0.3 * (role.synonym + role.sibling - role.trait) + 0.03 * self.roles.breadth[parts]
-
-    def quality(self, triples: Triples) -> Floats:
-        modifier, head = self._roles(triples)
-        chance = self.chance(triples)
-        chance += (1 - chance) * self.reasoning * self.roles.description(triples, modifier, head)
-        return chance * self._shape(self.roles.flaws(triples, modifier, head))
-
-    def chance(self, triples: Triples) -> Floats:
-        """That association alone makes the idea the listener's first guess."""
-        terms = self.hearing(triples)
-        return expit(self.weights["bias"] + sum(self.weights[name] * np.log(term) for name, term in terms.items()))
-
-    def hearing(self, triples: Triples) -> dict[str, Floats]:
-        """The idea's share of what both roots bring to mind, and how strongly each does alone."""
-        idea, modifier, head = triples.idea, triples.modifier, triples.head
-        cues = [self.cue(idea, part) for part in (modifier, head)]
-        one, other = (cue + FLOOR / 4 for cue in cues)
-        both = row_products(self.strong, modifier, head)
-        everything = both + FLOOR * (self.totals[modifier] + self.totals[head])
-        strong_one, strong_other = (cue * (cue >= FLOOR) for cue in cues)
-        own = strong_one * strong_other + FLOOR * (strong_one + strong_other)
-        parts = FLOOR * (at(self.strong, modifier, head) + at(self.strong, head, modifier))
-        heard = (one + FLOOR) * (other + FLOOR)
-        return {
-            "share": heard / (heard + np.maximum(everything - own - parts, 0)),
-            "weaker_cue": np.minimum(one, other),
-            "stronger_cue": np.maximum(one, other),
+        gloss = gloss * self.literalness[idea]
+        terms |= {
+            "pair_bias": np.ones(len(idea)),
+            "pair_share": self._share(triples),
+            "pair_description": self.roles.description(triples, *roles),
         }
+        # The flaws are guesses from edges and vectors, which a precedent for the very pair overrules.
+        vouched = np.maximum.reduce([saturated(2 * witnesses), first, np.minimum(later * 3 / 2, 1), gloss])
+        attested, listed = (
+            [at(matrix, idea, part) for part in (triples.modifier, triples.head)]
+            for matrix in (self.support.attested, self.support.listed)
+        )
+        from_precedents = {
+            "precedent_bias": np.ones(len(idea)),
+            "precedent_vouched": vouched,
+            "precedent_witnesses": np.log1p(witnesses),
+            "precedent_agreement": np.log(np.maximum(witnesses, 1)),
+            "precedent_first_listed": first,
+            "precedent_later_listed": later,
+            "precedent_attested_parts": np.log1p(attested).sum(axis=0),
+            "precedent_listed_parts": np.sum(listed, axis=0),
+            "precedent_rivals_attested": np.log1p(self.has_attested[idea]),
+            "precedent_rivals_listed": self.has_listed[idea],
+        }
+        flaws = self.roles.flaws(triples, *roles) | {
+            "other_sense": np.maximum(*strays),
+            "no_precedent": np.ones(len(idea)),
+        }
+        flaws = {name: extent * (1 - vouched) for name, extent in flaws.items()}
+        preferred = {"prefer_listed": first, "prefer_own": support["own"].to_numpy()}
+        return PairFeatures(
+            terms, from_precedents, (self.has_attested + self.has_listed)[idea] > 0, flaws, gloss, preferred
+        )
 
-    def flaws(self, triples: Triples) -> dict[str, Floats]:
-        return self.roles.flaws(triples, *self._roles(triples))
+    def scores(self, triples: Triples) -> Scores:
+        features, weights = self.features(triples), self.weights
+        log_odds = features.log_odds(weights) + weighted(features.preferred, weights)
+        # On a short list few other ideas could be meant, so a pair that describes the idea is enough.
+        shortness = max(1 - self.evidence.listed / FULL_LIST, 0) ** 4
+        reasoning = min(weights["description"] + weights["elimination"] * shortness, 1)
+        unexplained = (1 - reasoning * features.general["pair_description"]) * (
+            1 - weights["gloss"] * features.gloss**2
+        )
 
-    def reasons(self, triples: Triples) -> Reasons:
-        one, other = (self.cue(triples.idea, part) for part in (triples.modifier, triples.head))
-        flaws = self.flaws(triples)
-        named = {name: extent for name, extent in flaws.items() if self.weights[name] > 0}
-        return Reasons(one, other, self.hearing(triples)["share"], self._rivals(triples), self._shape(flaws), named)
+        def chance(coined: Floats) -> Floats:
+            return 1 - (1 - coined) / (1 - coined + LENIENCY * coined) * unexplained
 
-    def _roles(self, triples: Triples) -> tuple[Role, Role]:
-        return self.roles.of(triples.idea, triples.modifier), self.roles.of(triples.idea, triples.head)
+        extents = features.flaws | {"usually_a_root": self.usually_a_root[triples.idea]}
+        taken = {name: weights[name] * extent for name, extent in extents.items()}
+        left_by_fitted = np.prod([1 - taken[name] for name in FITTED_FLAWS], axis=0)
+        left_by_others = np.prod([1 - taken[name] for name in taken if name not in FITTED_FLAWS], axis=0)
+        flawless, quality = chance(expit(log_odds)), chance(expit(log_odds) * left_by_fitted) * left_by_others
+        return Scores(
+            quality=quality,
+            modifier_cue=at(self.cues, triples.modifier, triples.idea),
+            head_cue=at(self.cues, triples.head, triples.idea),
+            share=features.general["pair_share"],
+            shape=np.divide(quality, flawless, out=np.ones_like(quality), where=flawless > 0),
+            flaws={name: extent for name, extent in extents.items() if weights[name] > 0},
+        )
 
-    def _shape(self, flaws: dict[str, Floats]) -> Floats:
-        return np.prod([1 - self.weights[name] * extent for name, extent in flaws.items()], axis=0)
-
-    def _rivals(self, triples: Triples) -> Ints:
-        strongest = at_least(self.strong, 3 * FLOOR)
-        one, other = strongest[triples.modifier], strongest[triples.head]
-        heard: csr_array = one.multiply(other) + FLOOR * (one + other)
-        rows = np.repeat(np.arange(len(triples.idea)), np.diff(heard.indptr))
+    def rivals(self, triples: Triples) -> Ints:
+        both: csr_array = self.cues[triples.modifier].multiply(self.cues[triples.head]).tocsr()
+        rows = np.repeat(np.arange(len(triples.idea)), np.diff(both.indptr))
         for own in (triples.idea, triples.modifier, triples.head):
-            heard.data[heard.indices == own[rows]] = 0
-        best = (heard.data == heard.max(axis=1).toarray()[rows]) & (heard.data > 0)
+            both.data[both.indices == own[rows]] = 0
+        best = (both.data == both.max(axis=1).toarray()[rows]) & (both.data > 0)
         rivals = np.full(len(triples.idea), OFF_LIST)
-        rivals[rows[best]] = heard.indices[best]
+        rivals[rows[best]] = both.indices[best]
         return rivals
+
+    def _share(self, triples: Triples) -> Floats:
+        """The idea's share of all that both roots bring to mind."""
+        one, other = (at(self.cues, part, triples.idea) for part in (triples.modifier, triples.head))
+        pairs, places = np.unique(
+            triples.modifier.astype(np.int64) * len(self.evidence) + triples.head, return_inverse=True
+        )
+        rivals = np.maximum(row_products(self.cues, *np.divmod(pairs, len(self.evidence)))[places] - one * other, 0)
+        own = (one + CUE_FLOOR) * (other + CUE_FLOOR)
+        return own / (own + rivals + CUE_FLOOR)

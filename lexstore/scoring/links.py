@@ -15,7 +15,7 @@ DERIVED = 0.6
 HEAVIEST = 1e4
 DENIED_WORDS = 3
 """How far a `not` reaches."""
-NOUN, VERB, ADJECTIVE = map(PARTS_OF_SPEECH.index, ("noun", "verb", "adjective"))
+VERB, ADJECTIVE = map(PARTS_OF_SPEECH.index, ("verb", "adjective"))
 LINK_COLUMNS = (
     "idea", "word_id", "part", "relation_id", "forward", "weight", "content_words", "is_head", "defines", "statement",
     "names_kind",
@@ -39,21 +39,18 @@ def name_table(meanings: list[Meaning], lexicon: Lexicon) -> pl.DataFrame:
 
 def link_table(
     neighbours: pl.DataFrame,
-    meanings: list[Meaning],
     names: pl.DataFrame,
     words: pl.DataFrame,
     relation_names: list[str],
     relations: Relations,
 ) -> pl.DataFrame:
     """A row for each link from an idea, in no set order."""
-    glosses = _gloss_links(meanings)
     by_relation = pl.LazyFrame(
         {"relation": relation_names, "role": relations.role, "start": relations.start, "end": relations.end}
     ).with_row_index("relation_id")
     tags = {tag: PARTS_OF_SPEECH.index(part_of_speech(tag)) for tag in neighbours["pos"].unique().drop_nulls()}
     stated = neighbours.with_columns(pl.col("pos").replace_strict(tags, default=0, return_dtype=pl.Int8))
-    stated = _content_words(stated.join(words, "word")).join(names.rename({"word": "term"}), "term")
-    links = pl.concat([stated, glosses.join(words, "word")], how="diagonal_relaxed")
+    links = _content_words(stated.join(words, "word")).join(names.rename({"word": "term"}), "term")
     parts = names.filter(pl.col("share") == pl.col("share").max().over("word"))
     parts = parts.join(words.select("word_id", word="lemma").unique(), "word")
     forward, sense_pos = pl.col("forward"), pl.col("pos").fill_null(0)
@@ -67,14 +64,13 @@ def link_table(
         * pl.when(pl.col("is_vague") & (pl.col("content_words") > 1)).then(VAGUE).otherwise(1)
         * pl.when("is_derived").then(DERIVED).otherwise(1)
     )
-    is_particle = pl.col("is_particle") & (pl.col("relation") == "Gloss") & (pl.col("idea_pos") == VERB)
     return (
         links.lazy()
         .with_columns(pl.col("is_head") & ~pl.col("is_derived"))
         .join(by_relation.filter(pl.col("role") != NONE), "relation")
         .join(parts.lazy().select("word_id", part="idea", part_pos="idea_pos"), "word_id", "left")
         .with_columns(pl.col("part").fill_null(OFF_LIST), weight=weight.cast(pl.Float32))
-        .filter(pl.col("part") != pl.col("idea"), ~(is_particle & pl.col("part_pos").eq_missing(NOUN)))
+        .filter(pl.col("part") != pl.col("idea"))
         .with_columns(names_kind=_kind_strength())
         .select(*LINK_COLUMNS, "term", "relation", "text", word="lemma")
         .collect()
@@ -104,7 +100,6 @@ def word_table(
         is_pronoun=word.is_in(list(language.stands_for)),
         is_numeral=word.is_in(list(language.numerals)),
         is_vague=word.is_in(list(language.vague)),
-        is_particle=word.is_in(list(language.particles)),
         negates=word.is_in(list(language.negations)),
         is_participle=word.str.contains(r"...(ing|ed)$"),
     )
@@ -130,20 +125,3 @@ def _content_words(neighbours: pl.DataFrame) -> pl.DataFrame:
         content_words=pl.len().over(text), is_head=place.eq_missing(pl.col("head"))
     )
     return pl.concat([phrases, senses.drop("head")], how="vertical_relaxed")
-
-
-def _gloss_links(meanings: list[Meaning]) -> pl.DataFrame:
-    rows = [
-        (idea, word, meaning.key, len(meaning.words), word == meaning.words[-1], PARTS_OF_SPEECH.index(meaning.pos))
-        for idea, meaning in enumerate(meanings)
-        for word in meaning.words
-    ]
-    schema = {"idea": pl.Int32, "word": pl.String, "text": pl.String, "content_words": pl.Int32, "is_head": pl.Boolean}
-    return pl.DataFrame(rows, schema | {"idea_pos": pl.Int64}, orient="row").with_columns(
-        relation=pl.lit("Gloss"),
-        statement=pl.col("idea").cast(pl.UInt64),
-        forward=True,
-        defines=True,
-        weight=1.0,
-        share=1.0,
-    )

@@ -10,17 +10,19 @@ import polars as pl
 from lexstore.arrays import Mask
 from lexstore.errors import LexstoreError
 from lexstore.scoring.evidence import at
-from lexstore.scoring.gathering import IdeaData, gather
+from lexstore.scoring.gathering import IdeaData, closed_roots, gather
 from lexstore.scoring.reasons import with_reasons
 from lexstore.scoring.registry import SCORERS
-from lexstore.scoring.scorer import Scorer, ScorerContext, Triples
+from lexstore.scoring.scorer import TRIPLE, Scorer, ScorerContext, Triples
 from lexstore.scoring.weights import weights_with
 from lexstore.vocabulary.idea import COMPOUND, Idea
 from lexstore.vocabulary.settings import ScorerSettings
 
 MOST_IDEAS = 50_000
-TRIPLE = ["idea", "modifier", "head"]
 POOR, POOR_PAIRS_KEPT = 0.03, 6
+DENIAL = 2
+"""A denied part needs links of this many times the denial's weight: a month is not a year, but is part of one."""
+IDEAS_AT_ONCE = 4000
 
 
 @dataclass(frozen=True)
@@ -40,66 +42,80 @@ def require_scorable(ideas: Sequence[Idea]) -> None:
 
 
 def candidate_pool(idea_data: IdeaData, settings: ScorerSettings) -> CandidatePool:
-    scored, ideas = ScoredIdeas(idea_data, settings), idea_data.ideas
-    known = scored.known
-    asked = np.array([idea.status == COMPOUND or idea.parts is not None for idea in ideas], bool)
-    wanted = known & ~np.array([idea.stays_root for idea in ideas], bool) & (asked | ~scored.evidence.is_core)
-    pins = _given_pairs(ideas, settings.head, known)
-    pins = pins.with_columns(quality=scored.scorer.quality(triples(pins)).astype(np.float64))
-    spelled, best = scored.pairs(wanted, np.ones_like(known))
-    rows = scored.explained(pins.update(spelled.cast(pins.schema), on=TRIPLE), spelled, best)
-    return CandidatePool(rows, scored.glosses.filter(~known).to_list())
+    ideas = idea_data.ideas
+    is_root = closed_roots(ideas)
+    asked = np.array([idea.status == COMPOUND or idea.fixed_parts is not None for idea in ideas], bool)
+    scored = ScoredIdeas(idea_data, settings, ~is_root, asked | settings.closed_roots)
+    has_parts = np.array([idea.parts is not None for idea in ideas], bool)
+    wanted = scored.known & ~is_root & (asked | has_parts | settings.closed_roots | ~scored.evidence.is_core)
+    groups = [is_root] if settings.closed_roots else []
+    if not settings.closed_roots or settings.max_parts > 2:
+        groups.append(np.ones_like(is_root))
+    given = _given_pairs(ideas, settings.head, scored.known)
+    rows = scored.explained(given, *(scored.best_pairs(wanted, usable) for usable in groups))
+    return CandidatePool(rows, scored.glosses.filter(~scored.known).to_list())
 
 
 class ScoredIdeas:
     """A list of ideas, what the store says of them, and a scorer. The last `spare` ideas are only tried as parts."""
 
-    def __init__(self, idea_data: IdeaData, settings: ScorerSettings, spare: int = 0, for_one: bool = False) -> None:
-        self.head, meanings = settings.head, idea_data.meanings
+    def __init__(
+        self, idea_data: IdeaData, settings: ScorerSettings, wanted: Mask, asked: Mask, spare: int = 0
+    ) -> None:
+        self.head = settings.head
         self.glosses = pl.Series([idea.gloss for idea in idea_data.ideas], dtype=pl.String)
-        self.evidence, self.links = gather(idea_data, settings.relations, spare)
-        keys = [meaning.key for meaning in meanings]
-        context = ScorerContext(weights_with(settings.weights), settings.head, keys, idea_data.fits, for_one)
+        self.evidence, self.links = gather(idea_data, settings, spare)
+        context = ScorerContext(weights_with(settings.weights), settings.head, wanted, asked, idea_data.compounds)
         self.scorer = scorer_class(settings.scorer)(self.evidence, context)
-        self.known = np.array([bool(meaning.terms or meaning.words) for meaning in meanings], bool)
+        self.known = np.array([bool(meaning.terms or meaning.words) for meaning in idea_data.meanings], bool)
+        self.known[self.evidence.precedents.senses["idea"]] = True
 
-    def pairs(self, wanted: Mask, usable: Mask) -> list[pl.DataFrame]:
-        """Scored triples for the `wanted` ideas, of `usable` parts."""
-        return [_spelled_out(self.links, wanted, usable), best_pairs(self.scorer, wanted, usable)]
+    def tried_pairs(self, wanted: Mask, usable: Mask) -> pl.DataFrame:
+        """The scorer's pairs, then those of each idea's best parts. The one that names its kind is the head."""
+        given, may_serve = self.scorer.given_pairs().select(TRIPLE).cast(pl.Int64), usable & ~self.evidence.is_offensive
+        triples = Triples.of(given)
+        given = given.filter(wanted[triples.idea] & may_serve[triples.modifier] & may_serve[triples.head])
+        parts, most = self._best_parts(wanted, usable), self.scorer.parts_an_idea
+        # Two parts from low on the list seldom make a good pair, so they are not tried.
+        pairs = parts.join(parts, "idea").filter(
+            pl.col("order") < pl.col("order_right"), pl.col("place") + pl.col("place_right") <= most
+        )
+        return self._distinct(given, pairs.select("idea", modifier="part", head="part_right").sort(TRIPLE))
 
-    def explained(self, *scored: pl.DataFrame) -> pl.DataFrame:
-        """The triples in the user's words, with reasons. Of two with one pair for one idea, the earlier stays."""
-        rows = pl.concat(scored, how="vertical_relaxed")
-        pair = pl.min_horizontal("modifier", "head").alias("low"), pl.max_horizontal("modifier", "head").alias("high")
-        rows = rows.filter(pl.struct("idea", *pair).is_first_distinct())
-        rows = rows.sort("idea", "quality", descending=[False, True], maintain_order=True)
-        return with_reasons(rows, self.scorer.reasons(triples(rows)), self.links, self.glosses, self.head)
+    def best_pairs(self, wanted: Mask, usable: Mask) -> pl.DataFrame:
+        pairs = self.tried_pairs(wanted, usable)
+        best = [pairs.clear()]
+        for rows in pairs.with_columns(run=pl.col("idea") // IDEAS_AT_ONCE).partition_by("run"):
+            rows = rows.with_columns(quality=self.scorer.scores(Triples.of(rows)).quality).filter(pl.col("quality") > 0)
+            rows = rows.sort("idea", "quality", descending=[False, True], maintain_order=True)
+            most = pl.when(pl.col("quality") > POOR).then(self.scorer.pairs_an_idea).otherwise(POOR_PAIRS_KEPT)
+            best.append(rows.filter(pl.int_range(pl.len()).over("idea") < most).select(TRIPLE))
+        return pl.concat(best)
 
+    def explained(self, *pairs: pl.DataFrame) -> pl.DataFrame:
+        """The triples in the user's words, with qualities and reasons: by idea, and then best first."""
+        return with_reasons(self._distinct(*pairs), self.scorer, self.links, self.glosses, self.head)
 
-def triples(rows: pl.DataFrame) -> Triples:
-    return Triples(*(rows[column].to_numpy() for column in TRIPLE))
+    def _distinct(self, *pairs: pl.DataFrame) -> pl.DataFrame:
+        """Of two triples with one pair for one idea, the earlier stays."""
+        rows = pl.concat(pairs, how="vertical_relaxed")
+        return rows.filter(pl.Series(Triples.of(rows).keys(len(self.evidence))).is_first_distinct())
 
-
-def best_pairs(scorer: Scorer, wanted: Mask, usable: Mask) -> pl.DataFrame:
-    """Pairs each idea's best few parts, with the one that better names its kind as the head, and keeps the best."""
-    idea, part = scorer.parts(wanted, usable)
-    priority, kind = scorer.part_scores(idea, part)
-    linked = at(scorer.linked, idea, part) > 0
-    parts = pl.DataFrame({"idea": idea, "part": part, "priority": priority, "kind": kind, "linked": linked})
-    parts = parts.sort("idea", "linked", "priority", "part", descending=[False, True, True, False])
-    parts = parts.with_columns(place=pl.int_range(pl.len()).over("idea")).filter(pl.col("place") < scorer.parts_an_idea)
-    parts = parts.sort("kind", "part").with_row_index("order")
-    # Two parts from low on the list seldom make a good pair, so they are not tried.
-    pairs = parts.join(parts, "idea").filter(
-        pl.col("order") < pl.col("order_right"), pl.col("place") + pl.col("place_right") <= scorer.parts_an_idea
-    )
-    pairs = pairs.select("idea", modifier="part", head="part_right", linked=pl.col("linked") & pl.col("linked_right"))
-    pairs = pairs.sort(TRIPLE)
-    pairs = pairs.with_columns(quality=scorer.quality(triples(pairs)).astype(np.float64)).filter(pl.col("quality") > 0)
-    pairs = pairs.sort("idea", "quality", descending=[False, True], maintain_order=True)
-    # An idea keeps a few pairs however poor they are, and near vectors never crowd out its linked parts.
-    most = pl.when(pl.col("quality") > POOR).then(scorer.pairs_an_idea).otherwise(POOR_PAIRS_KEPT)
-    return pairs.filter(pl.int_range(pl.len()).over("idea", "linked") < most).drop("linked")
+    def _best_parts(self, wanted: Mask, usable: Mask) -> pl.DataFrame:
+        evidence, scorer = self.evidence, self.scorer
+        idea, part = (cells.astype(np.int64) for cells in scorer.parts(wanted, usable).nonzero())
+        kept = wanted[idea] & usable[part] & ~evidence.is_no_part[part] & (idea != part)
+        idea, part = idea[kept], part[kept]
+        barred = at(evidence.opposite + evidence.same_word, idea, part) > 0
+        kept = ~barred & (DENIAL * at(evidence.denied, idea, part) <= at(scorer.linked, idea, part))
+        idea, part = idea[kept], part[kept]
+        priority, kind = scorer.part_scores(idea, part)
+        parts = pl.DataFrame({"idea": idea, "part": part, "priority": priority, "kind": kind})
+        parts = parts.sort("idea", "priority", "part", descending=[False, True, False])
+        parts = parts.with_columns(place=pl.int_range(pl.len()).over("idea")).filter(
+            pl.col("place") < scorer.parts_an_idea
+        )
+        return parts.sort("kind", "part").with_row_index("order")
 
 
 def _given_pairs(ideas: Sequence[Idea], head: str, known: Mask) -> pl.DataFrame:
@@ -108,13 +124,3 @@ def _given_pairs(ideas: Sequence[Idea], head: str, known: Mask) -> pl.DataFrame:
     given = ((idea.gloss, *(idea.parts if head == "right" else idea.parts[::-1])) for idea in ideas if idea.parts)
     rows = [[row_of[gloss] for gloss in words] for words in given if len(row_of.keys() & words) == len(words) == 3]
     return pl.DataFrame(rows, dict.fromkeys(TRIPLE, pl.Int64), orient="row")
-
-
-def _spelled_out(links: pl.DataFrame, wanted: Mask, usable: Mask) -> pl.DataFrame:
-    """A gloss of two words that are both on the list says its own compound, which nothing can better."""
-    words = links.filter(pl.col("relation") == "Gloss", pl.col("content_words") == 2, pl.col("part") >= 0)
-    words = words.filter(wanted[words["idea"].to_numpy()] & usable[words["part"].to_numpy()])
-    words = words.sort("weight", "part", descending=[True, False]).unique(["idea", "is_head"], keep="first")
-    pairs = words.filter(~pl.col("is_head")).join(words.filter("is_head"), "idea")
-    pairs = pairs.select("idea", modifier="part", head="part_right", quality=1.0)
-    return pairs.filter(pl.col("modifier") != pl.col("head"))

@@ -1,9 +1,13 @@
-"""What a part is to an idea (its kind, a trait, a synonym...), and the flaws of a pair that follow from that."""
+"""What a part is to an idea (its kind, a trait, a synonym...), and the flaws of a pair that follow from that.
+
+Each runs from 0 to 1 with the evidence for it. How much each counts is a weight, in weights.toml.
+"""
 
 from dataclasses import dataclass, fields
 
 import numpy as np
 from scipy.sparse import diags_array
+from scipy.special import expit
 
 from lexstore.arrays import Floats, Ints, Mask, unit_rows
 from lexstore.scoring.cosine_scale import Scale
@@ -11,10 +15,10 @@ from lexstore.scoring.evidence import OFF_LIST, Evidence, at, at_least, cosines,
 from lexstore.scoring.scorer import Triples
 from lexstore.scoring.weights import KIND, SAME, TRAIT
 
-
-def ramp(values: Floats, low: float, high: float) -> Floats:
-    """0 up to `low`, 1 from `high`, and a straight line between."""
-    return np.clip((values - low) / (high - low), 0, 1)
+UNKNOWN_COSINE = 0.5
+"""Without vectors, the edges are taken at their word."""
+SYNONYM_COSINE, STEEPNESS = 0.65, 20.0
+TINY = 1e-6
 
 
 def saturated(amounts: Floats) -> Floats:
@@ -22,9 +26,18 @@ def saturated(amounts: Floats) -> Floats:
     return 1 - np.exp(-1.6 * np.maximum(amounts, 0))
 
 
+def near_synonyms(cosine: Floats) -> Floats:
+    return expit(STEEPNESS * (cosine - SYNONYM_COSINE))
+
+
+def outweighs(amounts: Floats, others: Floats) -> Floats:
+    """The evidence for one thing, as far as it is not matched by evidence for another."""
+    return saturated(amounts) * amounts / (amounts + others + TINY)
+
+
 @dataclass(frozen=True)
 class Role:
-    """Each part's cosine with its idea, and how far it is each of the rest to the idea, from 0 to 1."""
+    """Each part's cosine with its idea, and how far it is each of the rest to the idea."""
 
     cosine: Floats
     kind: Floats
@@ -32,8 +45,6 @@ class Role:
     synonym: Floats
     example: Floats
     sibling: Floats
-    wrong_head: Floats
-    """A sibling, however the two are tied: a dog chases a cat, but a cat is no kind of dog."""
     opposite: Floats
 
     def __getitem__(self, rows: Ints) -> "Role":
@@ -50,101 +61,82 @@ class Roles:
         self.has_vector = nonzero_rows(evidence.vectors)
         self.linked = evidence.summed(links.weight)
         self.kinds = evidence.summed(links.names_kind)
-        sure = at_least(self.kinds - self.kinds.T, 0.4).minimum(1)
-        self.far_kinds = (sure @ sure).tocsr()
+        sure = at_least(self.kinds - self.kinds.T, 1 / 2).minimum(1)
+        self.all_kinds = (self.kinds + sure @ sure / 2).tocsr()
         self.same = evidence.summed(links.weight * ((role == SAME) & (links.words == 1))) + evidence.same_definition
+        strength = links.weight * evidence.relations.strength[links.relation]
         describes = (role == KIND) & links.forward & ~links.is_head
-        self.traits = evidence.summed(links.weight * (describes | (role == TRAIT)))
+        self.traits = evidence.summed(strength * (describes | (role == TRAIT)))
         # A relation with set parts of speech, such as UsedFor, says more than RelatedTo does.
-        self.ties = evidence.summed(links.weight * ((role == TRAIT) & (evidence.relations.start[links.relation] > 0)))
-        # Kinds have many things said to be one of them, and head many phrases.
-        is_named = (role == KIND) & ~links.forward
-        self.breadth = np.log1p(np.bincount(links.idea, links.weight * is_named, size))
+        self.ties = evidence.summed(strength * ((role == TRAIT) & (evidence.relations.start[links.relation] > 0)))
         kinds = evidence.by_word(links.names_kind)
-        self.kind_profiles = (diags_array(1 / np.sqrt(kinds.power(2).sum(axis=1) + 0.1)) @ kinds).tocsr()
+        self.kind_profiles = (diags_array(1 / np.sqrt(kinds.power(2).sum(axis=1) + TINY)) @ kinds).tocsr()
         # A crowd gives a word many opposites, and agrees on the true one.
         opposites = evidence.opposite.power(2)
-        self.opposed = (self.linked @ opposites @ diags_array(1 / np.maximum(opposites.sum(axis=0), 1e-6))).tocsr()
+        self.opposed = (self.linked @ opposites @ diags_array(1 / (opposites.sum(axis=0) + TINY))).tocsr()
         self.kinds_by_trait = (self.traits.sqrt().T @ self.kinds.sqrt()).tocsr()
         self.is_linked = np.bincount(links.idea, minlength=size) > 0
         self.stated = _stated_pairs(evidence)
-        self.modifiers = evidence.summed(links.weight * describes * (links.words == 2))
 
     def of(self, ideas: Ints, parts: Ints) -> Role:
-        cells, places = np.unique(ideas.astype(np.int64) * len(self.evidence) + parts, return_inverse=True)
-        return self._of(*np.divmod(cells, len(self.evidence)))[places]
-
-    def _of(self, ideas: Ints, parts: Ints) -> Role:
-        evidence = self.evidence
-        cosine, linked = self.scale(cosines(self.units, ideas, parts)), at(self.linked, ideas, parts)
-        # Without vectors, the edges are taken at their word.
-        cosine[~(self.has_vector[ideas] & self.has_vector[parts])] = 0.5
-        up = at(self.kinds, ideas, parts) + at(self.far_kinds, ideas, parts) / 2
-        down = at(self.kinds, parts, ideas) + at(self.far_kinds, parts, ideas) / 2
-        wider = self.breadth[parts] - self.breadth[ideas] + evidence.is_kind[parts]
-        denied = ramp(at(evidence.denied, ideas, parts), 0, 1)
-        kind = saturated(up - down / 2) * ramp(wider, -1.2, 0.4) * (1 - denied / 3)
+        cosine = self.scale(cosines(self.units, ideas, parts))
+        cosine[~(self.has_vector[ideas] & self.has_vector[parts])] = UNKNOWN_COSINE
+        up, down, ties = at(self.all_kinds, ideas, parts), at(self.all_kinds, parts, ideas), at(self.ties, ideas, parts)
+        kind = outweighs(up, down)
         # A month is part of a year, so however near their vectors are, the two are neither synonyms nor siblings.
-        alike = 1 - saturated(at(self.ties, ideas, parts) / (1 + up + down))
-        said_same = np.maximum(
-            ramp(at(self.same, ideas, parts), 0.1, 0.9), ramp(np.minimum(up, down), 0.05, 0.4) * alike
+        alike = (1 - outweighs(ties, up + down)) * (1 - kind)
+        said_same = saturated(at(self.same, ideas, parts) + np.minimum(up, down))
+        synonym = np.maximum(said_same * np.clip(cosine / UNKNOWN_COSINE, 0, 1), near_synonyms(cosine) * alike)
+        shared_kinds = saturated(
+            row_products(self.kind_profiles, ideas, parts) + at(self.evidence.denied, ideas, parts) / 2
         )
-        synonym = np.maximum(said_same * ramp(cosine, 0.15, 0.5), ramp(cosine, 0.6, 0.8) * alike)
-        synonym *= 1 - kind * ramp(wider, 0.5, 2)
-        shared = row_products(self.kind_profiles, ideas, parts)
-        sibling = np.maximum(ramp(shared, 0.15, 0.55), denied / 2) * ramp(cosine, 0.25, 0.55) * (1 - kind)
-        describing = at(self.ties, ideas, parts) / 2 + at(self.traits, ideas, parts) / 2.5
+        sibling = shared_kinds * np.clip(cosine / UNKNOWN_COSINE, 0, 1) * alike
+        opposed, linked = at(self.opposed, ideas, parts), at(self.linked, ideas, parts)
         return Role(
             cosine=cosine,
-            kind=kind * (1 - synonym / 3),
-            trait=saturated(describing / (0.7 + up + down)) * (1 - np.maximum(synonym, sibling * alike)),
+            kind=kind,
+            trait=outweighs(ties + at(self.traits, ideas, parts), up + down) * (1 - np.maximum(synonym, sibling)),
             synonym=synonym,
-            example=ramp(down - up / 2, 0.1, 0.7) * ramp(-wider, -0.7, 0.7),
-            sibling=sibling * alike,
-            wrong_head=sibling,
-            opposite=ramp(at(self.opposed, ideas, parts) / (linked + 0.5), 0.6, 1.2),
+            example=outweighs(down, up),
+            sibling=sibling,
+            opposite=outweighs(opposed, linked / 2),
         )
 
     def is_stated(self, triples: Triples) -> Mask:
         """Whether one phrase or definition of the idea has both parts, one of them as its head."""
-        keys = _keys(triples.idea, triples.modifier, triples.head, len(self.evidence))
+        keys = triples.keys(len(self.evidence))
         return np.asarray(self.stated[np.searchsorted(self.stated, keys)] == keys)
 
     def description(self, triples: Triples, modifier: Role, head: Role) -> Floats:
         """How far the pair, read as a trait and a kind, fits this idea and no other."""
         own = np.sqrt(at(self.traits, triples.idea, triples.modifier) * at(self.kinds, triples.idea, triples.head))
-        share = own / (at(self.kinds_by_trait, triples.modifier, triples.head) + 0.1)
-        return np.sqrt(share * modifier.trait * head.kind) * np.where(self.is_stated(triples), 1, 0.5)
+        share = own / (at(self.kinds_by_trait, triples.modifier, triples.head) + TINY)
+        return np.sqrt(share * modifier.trait * head.kind) / (2 - self.is_stated(triples))
 
     def flaws(self, triples: Triples, modifier: Role, head: Role) -> dict[str, Floats]:
-        """How far each flaw applies to each pair, from 0 to 1."""
         ideas, modifiers, heads = triples.idea, triples.modifier, triples.head
         frequency, is_name = self.evidence.log_frequency, self.evidence.is_name
-        between = self.scale(cosines(self.units, modifiers, heads))
-        all_similar = ramp(np.minimum.reduce([modifier.cosine, head.cosine, between + 0.1]), 0.6, 0.7)
+        between = near_synonyms(self.scale(cosines(self.units, modifiers, heads)))
+        between[at(self.evidence.same_word, modifiers, heads) > 0] = 1
+        all_similar = near_synonyms(np.minimum(modifier.cosine, head.cosine)) * np.sqrt(between)
         # Near vectors are all that an idea without links has, so they must not rule its pairs out.
-        all_similar *= np.where(self.is_linked[ideas], 1, 0.8)
-        all_similar[at(self.evidence.same_word, modifiers, heads) > 0] = 1
+        two_synonyms = np.maximum(np.minimum(modifier.synonym, head.synonym), all_similar) / (2 - self.is_linked[ideas])
         return {
             "no_kind": 1 - head.kind,
             "no_trait": 1 - modifier.trait,
             "two_kinds": np.minimum(modifier.kind, head.kind),
             "synonym": np.maximum(modifier.synonym, head.synonym),
-            "two_synonyms": np.maximum(np.minimum(modifier.synonym, head.synonym) * self.is_linked[ideas], all_similar),
+            "two_synonyms": two_synonyms,
             "example": np.maximum(modifier.example, head.example),
             "two_examples": np.minimum(modifier.example, head.example),
-            "sibling": np.maximum(modifier.sibling, head.wrong_head),
+            "sibling": np.maximum(modifier.sibling, head.sibling),
             "two_siblings": np.minimum(modifier.sibling, head.sibling),
-            "alike_parts": ramp(between, 0.45, 0.75),
+            "alike_parts": between,
             "opposite": np.maximum(modifier.opposite, head.opposite),
             "rare_parts": np.float32(1) * (2 * frequency[ideas] > frequency[modifiers] + frequency[heads]),
             "never_together": np.float32(1) - self.is_stated(triples),
             "name_or_form": np.float32(1) * (is_name[ideas] | is_name[modifiers] | is_name[heads]),
         }
-
-
-def _keys(ideas: Ints, one: Ints, other: Ints, size: int) -> Ints:
-    return (ideas.astype(np.int64) * size + np.minimum(one, other)) * size + np.maximum(one, other)
 
 
 def _stated_pairs(evidence: Evidence) -> Ints:
@@ -157,4 +149,4 @@ def _stated_pairs(evidence: Evidence) -> Ints:
     is_head, shape = links.is_head[usable], (len(statements), len(distinct))
     pairs = (sums(rows, columns, is_head, shape).T @ sums(rows, columns, ~is_head, shape)).nonzero()
     (idea, head), (same_idea, modifier) = (np.divmod(distinct[side], size) for side in pairs)
-    return np.unique(np.append(_keys(idea, modifier, head, size)[idea == same_idea], size**3))
+    return np.unique(np.append(Triples(idea, modifier, head).keys(size)[idea == same_idea], size**3))

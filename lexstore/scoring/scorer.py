@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
 
 from lexstore.arrays import Floats, Ints, Mask, unit_rows
-from lexstore.models.fits import Fits
-from lexstore.scoring.evidence import Evidence, at, nearest
+from lexstore.models.compounds import Compounds
+from lexstore.scoring.evidence import OFF_LIST, Evidence, nearest, square
 from lexstore.scoring.weights import Weights
 
+TRIPLE = ["idea", "modifier", "head"]
 FEW_LINKS = 3
 """An idea with fewer linked ideas than this also gets its nearest vectors as parts."""
-DENIAL = 2
-"""A denied part needs links of this many times the denial's weight: a month is not a year, but is part of one."""
 
 
 @dataclass(frozen=True)
@@ -23,16 +24,24 @@ class Triples:
     modifier: Ints
     head: Ints
 
+    @classmethod
+    def of(cls, rows: pl.DataFrame) -> "Triples":
+        return cls(*(rows[column].to_numpy().astype(np.int64) for column in TRIPLE))
+
+    def keys(self, size: int) -> Ints:
+        """A number for each that is the same for its parts in either order. `size` is the number of ideas."""
+        low, high = np.minimum(self.modifier, self.head), np.maximum(self.modifier, self.head)
+        return (self.idea.astype(np.int64) * size + low) * size + high
+
 
 @dataclass(frozen=True)
-class Reasons:
-    """Why triples scored as they did. A scorer leaves out what it does not use."""
+class Scores:
+    """Each triple's quality from 0 to 1, and why. A scorer leaves out what it does not use."""
 
+    quality: Floats
     modifier_cue: Floats
     head_cue: Floats
     share: Floats | None = None
-    rival: Ints | None = None
-    """OFF_LIST where no other idea comes to mind."""
     shape: Floats | None = None
     flaws: dict[str, Floats] | None = None
     """How far each flaw applies, from 0 to 1."""
@@ -42,20 +51,18 @@ class Reasons:
 class ScorerContext:
     weights: Weights
     head: str
-    keys: list[str]
-    """The word that each idea looks up."""
-    fits: Fits | None
-    """The store's models, for a scorer that names one."""
-    for_one: bool
-    """Whether only a few ideas' pairs will be asked for, which takes less work."""
+    wanted: Mask
+    """The ideas whose pairs may be asked for."""
+    asked: Mask
+    """The ideas that the user wants as compounds, however languages say them."""
+    compounds: Compounds | None
+    """The store's, for a scorer that learns from them."""
 
 
 class Scorer(ABC):
     parts_an_idea: ClassVar[int] = 12
-    pairs_an_idea: ClassVar[int] = 48
-
-    model: ClassVar[str | None] = None
-    """The composition model that it needs, if any."""
+    pairs_an_idea: ClassVar[int] = 24
+    learns_from_compounds: ClassVar[bool] = False
 
     def __init__(self, evidence: Evidence, context: ScorerContext) -> None:
         self.evidence, self.weights = evidence, context.weights
@@ -63,28 +70,23 @@ class Scorer(ABC):
         self.kinds = evidence.summed(evidence.links.names_kind)
         self.linked = evidence.summed(evidence.links.weight)
 
-    def parts(self, wanted: Mask, usable: Mask) -> tuple[Ints, Ints]:
-        """Every `wanted` idea with every `usable` one that could be a part of it."""
-        evidence, size = self.evidence, len(self.evidence)
+    def parts(self, wanted: Mask, usable: Mask) -> csr_array:
+        """A filled cell for each `wanted` idea (row) and each `usable` one that could be a part of it."""
+        counts = (self.linked > 0) @ (usable & ~self.evidence.is_no_part).astype(np.int32)
+        ideas, near = nearest(self.units, np.flatnonzero(wanted & (counts < FEW_LINKS)), usable, self.parts_an_idea)
+        return self.linked + square(ideas, near, np.ones(len(ideas)), len(self.evidence))
 
-        def allowed(ideas: Ints, parts: Ints) -> Ints:
-            barred = at(evidence.opposite + evidence.same_word, ideas, parts) > 0
-            denied = DENIAL * at(evidence.denied, ideas, parts) > at(self.linked, ideas, parts)
-            kept = wanted[ideas] & usable[parts] & ~evidence.is_no_part[parts] & (ideas != parts) & ~barred & ~denied
-            return ideas[kept].astype(np.int64) * size + parts[kept]
-
-        linked = allowed(*self.linked.nonzero())
-        lonely = np.flatnonzero(wanted & (np.bincount(linked // size, minlength=size) < FEW_LINKS))
-        near = allowed(*nearest(self.units, lonely, self.parts_an_idea))
-        return np.divmod(np.union1d(linked, near), size)
+    def given_pairs(self) -> pl.DataFrame:
+        """Triples to score besides those that are made of `parts`."""
+        return pl.DataFrame(schema=dict.fromkeys(TRIPLE, pl.Int64))
 
     @abstractmethod
     def part_scores(self, ideas: Ints, parts: Ints) -> tuple[Floats, Floats]:
         """Each part's priority, by which an idea's best few are picked, and how well it would do as the head."""
 
     @abstractmethod
-    def quality(self, triples: Triples) -> Floats:
-        """From 0 to 1."""
+    def scores(self, triples: Triples) -> Scores: ...
 
-    @abstractmethod
-    def reasons(self, triples: Triples) -> Reasons: ...
+    def rivals(self, triples: Triples) -> Ints:
+        """The idea that each pair is likeliest to be taken for, or OFF_LIST."""
+        return np.full(len(triples.idea), OFF_LIST)

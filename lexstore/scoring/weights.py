@@ -1,4 +1,4 @@
-"""The scorers' weights and relation table: the defaults in data/settings.toml, with the user's changes."""
+"""The scorers' weights and relation table: the defaults that ship, with the user's changes."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from lexstore.arrays import Floats, Ints
+from lexstore.errors import note
 from lexstore.language.word_lists import PARTS_OF_SPEECH
 
 ROLES = ("trait", "kind", "same", "none")
@@ -17,13 +18,22 @@ TRAIT, KIND, SAME, NONE = range(len(ROLES))
 Weights = Mapping[str, float]
 
 
+RETIRED = {
+    "link", "cosine", "context", "frequency", "renown", "unlisted", "unlisted_renown", "bias", "share", "weaker_cue",
+    "stronger_cue",
+}  # fmt: skip
+"""Saved versions and settings files of 0.1.0 may name these."""
+
+
 @cache
-def defaults() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(Path(__file__).with_name("settings.toml").read_text("utf-8"))
+def _shipped(name: str) -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
 
 
 def weights_with(changes: Weights) -> Weights:
-    return {**defaults()["weights"], **changes}
+    if retired := sorted(RETIRED & changes.keys()):
+        note(f"{len(retired)} of your weights no longer have an effect, and can be removed: {', '.join(retired)}.")
+    return {**_shipped("weights")["chosen"], **_shipped("weights")["fitted"], **changes}
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,7 @@ class Relations:
 
     @classmethod
     def of(cls, names: Sequence[str], changes: Mapping[str, Any]) -> "Relations":
-        table = defaults()["relations"]
+        table = _shipped("relations")["relations"]
         other = table["other"] | dict(changes.get("other", {}))
         rows = [table.get(name, other) | dict(changes.get(name, {})) for name in names]
         role = np.array([ROLES.index(row["role"]) for row in rows], int)

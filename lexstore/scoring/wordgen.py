@@ -4,7 +4,7 @@ import numpy as np
 
 from lexstore.arrays import Floats, Ints
 from lexstore.scoring.evidence import Evidence, at, cosines
-from lexstore.scoring.scorer import Reasons, Scorer, ScorerContext, Triples
+from lexstore.scoring.scorer import Scorer, ScorerContext, Scores, Triples
 
 
 class Wordgen(Scorer):
@@ -24,8 +24,6 @@ class Wordgen(Scorer):
     def part_scores(self, ideas: Ints, parts: Ints) -> tuple[Floats, Floats]:
         return self.priority(ideas, parts), at(self.kinds, ideas, parts)
 
-    def quality(self, triples: Triples) -> Floats:
-        return (self.priority(triples.idea, triples.modifier) + self.priority(triples.idea, triples.head)) / 3
-
-    def reasons(self, triples: Triples) -> Reasons:
-        return Reasons(self.cue(triples.idea, triples.modifier), self.cue(triples.idea, triples.head))
+    def scores(self, triples: Triples) -> Scores:
+        quality = (self.priority(triples.idea, triples.modifier) + self.priority(triples.idea, triples.head)) / 3
+        return Scores(quality, self.cue(triples.idea, triples.modifier), self.cue(triples.idea, triples.head))

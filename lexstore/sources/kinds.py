@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 import polars as pl
 
 from lexstore.errors import SourceError
+from lexstore.language.world import part_columns
 from lexstore.sources.conceptnet import read_conceptnet, relation_name
 from lexstore.sources.header import Column
 from lexstore.sources.latencies import trials
@@ -28,6 +29,13 @@ COLUMNS = {
         Column("weight", number=True),
     ),
     "definitions": (WORD, Column("definition", required=True), POS),
+    "precedents": (
+        Column("idea", required=True),
+        Column("left_word", required=True, headings=("left_word", "left")),
+        Column("right_word", required=True, headings=("right_word", "right")),
+        *map(Column, ("language", "form", "sense", "head")),
+        POS,
+    ),
     "latencies": (WORD, Column("rt", number=True, required=True), Column("error_rate", number=True, logical=True)),
     "norms": (WORD,),
 }
@@ -102,6 +110,28 @@ def _definitions(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFra
     return rows.select(LINE, "word", "definition", "pos")
 
 
+def _precedents(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
+    """An idea or a part may be written as `to fly` or `bark (of a tree)`. An idea's best pair comes first."""
+    head = pl.col("head").str.to_lowercase().fill_null("right")
+    for line, side in rows.filter(~head.is_in(["left", "right"])).select(LINE, "head").head(1).iter_rows():
+        raise SourceError(source, f"the head is {side!r}. Give left or right, the side that names the kind.", line)
+    word, pos, sense = part_columns(pl.col("idea"), "idea")
+    rows = rows.select(
+        *part_columns(pl.col("left_word"), "left"),
+        *part_columns(pl.col("right_word"), "right"),
+        "language",
+        "form",
+        idea=word,
+        pos=pl.coalesce("pos", pos),
+        sense=pl.coalesce("sense", sense),
+        head=head,
+    )
+    rows = tally.keep(
+        rows, pl.all_horizontal(pl.col("idea", "left_word", "right_word").is_not_null()), "only a note in brackets"
+    )
+    return rows.with_columns(rank=pl.int_range(1, pl.len() + 1).over("idea", "pos", "sense"))
+
+
 def _norms(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
     headings = {_measure(at): heading for at, heading in enumerate(source.measures)}
     rows = rows.with_columns(pl.lit(None, pl.Float64).alias(name) for name in headings.keys() - rows.columns)
@@ -115,6 +145,7 @@ _FINISH = {
     "pos": _first_per_word,
     "segmentations": _segmentations,
     "definitions": _definitions,
+    "precedents": _precedents,
     "latencies": trials,
     "norms": _norms,
 }

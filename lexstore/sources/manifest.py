@@ -17,7 +17,7 @@ from lexstore.sources.files import WINDOWS_PATH, require_file
 from lexstore.sources.source import Source
 
 SINGLE = ("lexicon", "pos", "segmentations", "vectors")
-REPEATABLE = ("edges", "definitions", "latencies", "norms")
+REPEATABLE = ("edges", "definitions", "precedents", "latencies", "norms")
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
 _SOURCE_KEYS = {field.name for field in fields(Source)}
 

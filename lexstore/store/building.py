@@ -20,6 +20,7 @@ from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_setting
 from lexstore.store.migrate import migrate_draft
 from lexstore.store.replace import replacing
 from lexstore.store.schema import BASE_TABLES, create_missing_tables, empty_tables, statement
+from lexstore.store.shipped_precedents import add_shipped_precedents
 from lexstore.store.summary import BuildSummary
 
 INDEXES = "SELECT sql FROM duckdb_indexes()"
@@ -83,6 +84,7 @@ def _fill_base_tables(draft: Connection, manifest: Manifest, ledger: Ledger) -> 
     vectors, has_lexicon = manifest.source("vectors"), manifest.source("lexicon") is not None
     define_case_macros(draft)
     load_tables(draft, manifest, ledger)
+    add_shipped_precedents(draft, manifest.language)
     run("written_words")
     if vectors is None:
         clear_vectors(draft)
@@ -91,7 +93,7 @@ def _fill_base_tables(draft: Connection, manifest: Manifest, ledger: Ledger) -> 
 
     ledger.progress("Matching and splitting words", None, "")
     run("entries", has_lexicon=has_lexicon)
-    for step in ("respellings", "edges", "definitions", "latencies", "norms", "listed_words"):
+    for step in ("respellings", "edges", "definitions", "precedents", "latencies", "norms", "listed_words"):
         run(step)
     rule = manifest.segmentation
     run("split_by_file", for_lookup=rule.get("method") == "lookup")

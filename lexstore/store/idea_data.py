@@ -4,26 +4,38 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
+from lexstore.errors import LexstoreError, did_you_mean, require_one_of
 from lexstore.language.glosses import Meaning, read_gloss, understand
 from lexstore.language.lexicon import DEFAULT_IDEAS, Lexicon, Word, content_words
+from lexstore.language.needed import needed_words
 from lexstore.language.word_lists import Language, language
+from lexstore.language.world import DICTIONARIES, MODEL_WRITTEN, World, world_of
 from lexstore.scoring.gathering import IdeaData
 from lexstore.scoring.links import name_table
 from lexstore.scoring.pool import require_scorable, scorer_class
+from lexstore.scoring.precedents import name_queries, words_needed
+from lexstore.scoring.senses import plain_pos
 from lexstore.store.connection import Connection
-from lexstore.store.freshness import warn_if_stale
-from lexstore.store.loading import load_fits, load_vectors, query_with
+from lexstore.store.loading import load_compounds, load_vectors, query_with
 from lexstore.store.metadata import read_settings
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.new_forms import IdeaUsage
+from lexstore.vocabulary.settings import ScorerSettings
+
+BASIC_WORDS = 8000
+"""In a store with few precedents, a new root is one of this many commonest content words."""
+ROOTS_TRIED = 40
 
 
 def store_language(connection: Connection) -> Language:
     return language(read_settings(connection)["language"])
 
 
-def _about(connection: Connection, query: str, words: Iterable[str]) -> pl.DataFrame:
-    return query_with(connection, query, wanted=pl.DataFrame({"word": list(set(words))}, {"word": pl.String}))
+def _about(connection: Connection, query: str, words: Iterable[str], left_out: Sequence[str] = ()) -> pl.DataFrame:
+    wanted = pl.DataFrame({"word": list(set(words))}, {"word": pl.String})
+    return query_with(
+        connection, query, wanted=wanted, left_out=pl.DataFrame({"source": left_out}, {"source": pl.String})
+    )
 
 
 def read_lexicon(connection: Connection, words: Iterable[str]) -> Lexicon:
@@ -37,10 +49,6 @@ def common_words(connection: Connection, most: int = DEFAULT_IDEAS) -> list[str]
     return content_words(commonest, read_lexicon(connection, commonest), most)
 
 
-def linked_words(connection: Connection, words: Iterable[str]) -> list[str]:
-    return _about(connection, "pool_words", words)["word"].to_list()
-
-
 def read_meanings(connection: Connection, ideas: Sequence[Idea]) -> tuple[list[Meaning], Lexicon]:
     language = store_language(connection)
     glosses = [read_gloss(idea.means or idea.gloss, language, idea.pos) for idea in ideas]
@@ -48,19 +56,92 @@ def read_meanings(connection: Connection, ideas: Sequence[Idea]) -> tuple[list[M
     return [understand(gloss, language, lexicon.look_up) for gloss in glosses], lexicon
 
 
-def read_idea_data(connection: Connection, ideas: Sequence[Idea], scorer: str) -> IdeaData:
+def read_world(connection: Connection) -> World:
+    return world_of(store_language(connection).code, connection.table("precedents").pl())
+
+
+def read_idea_data(
+    connection: Connection, ideas: Sequence[Idea], settings: ScorerSettings, world: World | None = None
+) -> IdeaData:
+    """`world` replaces the store's, for a test on precedents that are held out."""
     require_scorable(ideas)
+    left_out = _known_sources(connection, settings.without)
+    world = (world or read_world(connection)).without(left_out)
     meanings, lexicon = read_meanings(connection, ideas)
-    names = name_table(meanings, lexicon)["word"]
-    links, denials = (_about(connection, f"pool_{name}", names) for name in ("links", "denials"))
+    terms, names = name_table(meanings, lexicon)["word"], name_queries(ideas, meanings, world, lexicon.language)
+    links, denials = (_about(connection, f"pool_{name}", terms, left_out=left_out) for name in ("links", "denials"))
     words = [word for meaning in meanings for word in (*meaning.terms, *meaning.words, *meaning.notes)]
-    vectors = load_vectors(connection, pl.concat([pl.Series(words, dtype=pl.String), names, links["word"].unique()]))
-    nouns, size = query_with(connection, "defined_nouns")["word"], query_with(connection, "pool_store_size").item()
-    fits = None
-    if scorer_class(scorer).model:
-        warn_if_stale(connection)
-        fits = load_fits(connection)
-    return IdeaData(list(ideas), meanings, lexicon, vectors, links, denials, nouns, size, fits)
+    wanted = [
+        pl.Series(words, dtype=pl.String),
+        terms,
+        links["word"].unique(),
+        words_needed(names, world, lexicon.language),
+    ]
+    vectors, defined = load_vectors(connection, pl.concat(wanted)), query_with(connection, "defined_words")
+    compounds = load_compounds(connection) if scorer_class(settings.scorer).learns_from_compounds else None
+    nouns = defined.filter(plain_pos(defined["pos"]) == "noun")["word"]
+    return IdeaData(list(ideas), meanings, lexicon, vectors, links, denials, nouns, names, world, compounds)
+
+
+def _known_sources(connection: Connection, named: Sequence[str]) -> list[str]:
+    if named:
+        sources = {MODEL_WRITTEN, DICTIONARIES, *query_with(connection, "evidence_sources")["source"].drop_nulls()}
+        for name in named:
+            require_one_of("source of evidence", name, sorted(sources))
+    return list(named)
+
+
+def default_ideas(connection: Connection, without: Sequence[str] = ()) -> list[Idea]:
+    """The ideas that a language needs, or where the store lacks their words, its commonest content words."""
+    needed = needed_words(read_world(connection).without(list(without)), store_language(connection))
+    known = [word for word in read_lexicon(connection, needed["word"]).words.values() if word.says_something]
+    needed = needed.filter(pl.col("word").is_in([word.word for word in known]))
+    # A verb is marked, so that it can stand beside the noun. Of a noun and an adjective, the more needed stays.
+    gloss = pl.when(pos="verb").then("to " + pl.col("word")).otherwise("word")
+    needed = needed.select(gloss.alias("gloss"), "pos").unique("gloss", keep="first", maintain_order=True)
+    if needed.height < DEFAULT_IDEAS:
+        return [Idea(word) for word in common_words(connection)]
+    return [Idea(gloss, pos=pos) for gloss, pos in needed.head(DEFAULT_IDEAS).iter_rows()]
+
+
+def spare_roots(connection: Connection, ideas: Sequence[Idea], asked: Sequence[Idea], world: World) -> list[str]:
+    """Basic words that no idea on the list looks up, and that a precedent or a link ties to one of those `asked`."""
+    language, precedents = store_language(connection), world.precedents
+    glosses = (read_gloss(idea.means or idea.gloss, language) for idea in ideas)
+    taken = {word.lower() for gloss in glosses for word in gloss.alternatives} | {idea.gloss for idea in ideas}
+    used = pl.concat(precedents.select("idea", word=f"{side}_word", pos=f"{side}_pos") for side in ("left", "right"))
+    basic = (
+        set(used["word"].unique())
+        if used["idea"].n_unique() > DEFAULT_IDEAS
+        else set(common_words(connection, BASIC_WORDS))
+    )
+    spare: dict[str, None] = {}
+    for idea, meaning in zip(asked, read_meanings(connection, asked)[0], strict=True):
+        is_own = pl.col("idea").is_in(meaning.names)
+        if (
+            not meaning.terms
+            and not meaning.words
+            and used.filter(is_own).is_empty()
+            and world.senses.filter(is_own).is_empty()
+        ):
+            advice = did_you_mean(idea.gloss, common_words(connection, BASIC_WORDS))
+            raise LexstoreError(f"The store does not know {idea.gloss!r}.{advice}")
+        parts = used.filter(is_own).group_by("word", is_verb=pl.col("pos").eq_missing("verb")).len()
+        parts = parts.filter(~pl.col("word").is_in(list(taken))).sort(
+            "len", "word", "is_verb", descending=[True, False, False]
+        )
+        linked = (
+            language.lemma(word) or word
+            for word in _about(connection, "pool_words", meaning.terms)["word"].head(BASIC_WORDS // 10)
+        )
+        words = [f"to {word}" if is_verb else word for word, is_verb, _ in parts.iter_rows()]
+        words += [
+            word
+            for word in (*meaning.words, *filter(basic.__contains__, linked))
+            if word not in taken and word not in parts["word"]
+        ]
+        spare |= dict.fromkeys(list(dict.fromkeys(words))[:ROOTS_TRIED])
+    return list(spare)
 
 
 def read_usage(connection: Connection, ideas: Sequence[Idea]) -> IdeaUsage:

@@ -19,6 +19,7 @@ from lexstore.store.schema import (
     relations,
     statement,
 )
+from lexstore.store.shipped_precedents import add_shipped_precedents
 from lexstore.store.word_measures import store_densities
 
 FORMAT_1_RELATIONS = """
@@ -38,7 +39,9 @@ def migrate_draft(draft: Connection, folder: Path) -> None:
     _rename_clashing_relations(draft)
     earlier_digests = digests(draft, BASE_TABLES)
     draft.execute(statement("build/migrate_vocabularies"))
+    draft.execute(statement("build/migrate_candidates"))
     create_missing_tables(draft, settings["width"])
+    add_shipped_precedents(draft, settings["language"])
     draft.execute(statement("build/migrate_latency_runs"))
     comment_tables(draft, settings["width"])
     _keep_edit_state(draft, earlier_digests)

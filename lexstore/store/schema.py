@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection as Connection
 from lexstore.shipped import SQL
 
 INNER = "_lexstore"
-BASE_TABLES = ("entries", "segmentations", "embeddings", "edges", "definitions", "latencies", "norms")
+BASE_TABLES = ("entries", "segmentations", "embeddings", "edges", "definitions", "latencies", "norms", "precedents")
 """The public tables that come from the manifest."""
 
 KINDS = {"tables": "TABLE", "inner": "TABLE", "views": "VIEW", "macros": "MACRO"}

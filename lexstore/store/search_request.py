@@ -6,7 +6,7 @@ from pathlib import Path
 from lexstore.errors import LexstoreError, note
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import given_ideas, given_pool, is_query
-from lexstore.store.idea_data import common_words, store_language
+from lexstore.store.idea_data import default_ideas, store_language
 from lexstore.store.paths import findable_path
 from lexstore.store.saved_versions import load_version, versions
 from lexstore.vocabulary.idea import Idea, IdeaList
@@ -44,8 +44,12 @@ def read_request(path: Path, options: SearchOptions) -> Request:
     own_pool = None if pool is None else given_pool(path, pool, options.encoding)
     if not lists:
         with reading(path) as connection:
-            words = common_words(connection) if own_pool is None else pool_words(own_pool)
-        lists = [IdeaList([Idea(word) for word in words])]
+            ideas = (
+                default_ideas(connection, settings.without)
+                if own_pool is None
+                else list(map(Idea, pool_words(own_pool)))
+            )
+        lists = [IdeaList(ideas)]
     turn = parent is not None and own_pool is None and parent.about["settings"]["head"] != settings.head
     with reading(path) as connection:
         language = store_language(connection)

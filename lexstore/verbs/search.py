@@ -71,7 +71,7 @@ def _candidates(path: Path, request: Request, progress: Progress) -> CandidatePo
         return CandidatePool(usable(request.own_pool, [idea.gloss for idea in request.ideas]), [])
     progress("Reading what is known of the ideas", None, "")
     with reading(path) as connection:
-        idea_data = read_idea_data(connection, request.ideas, request.settings.scorer)
+        idea_data = read_idea_data(connection, request.ideas, request.settings)
     progress("Scoring the candidates", None, "")
     return candidate_pool(idea_data, request.settings)
 

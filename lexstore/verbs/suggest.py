@@ -1,31 +1,35 @@
-"""Lists one idea's best pairs, and the roots that would give it better ones."""
+"""Lists some ideas' best pairs, and the roots that would give them better ones."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
-from lexstore.errors import LexstoreError, did_you_mean, note
-from lexstore.language.lexicon import DEFAULT_IDEAS
+from lexstore.arrays import Mask
+from lexstore.errors import LexstoreError, note
 from lexstore.results import Suggestions
+from lexstore.scoring.gathering import closed_roots
 from lexstore.scoring.pool import ScoredIdeas
-from lexstore.store.connection import Connection, reading
+from lexstore.scoring.readiness import usually_a_root
+from lexstore.scoring.reasons import shared_words
+from lexstore.store.connection import reading
 from lexstore.store.given_tables import given_ideas
-from lexstore.store.idea_data import common_words, linked_words, read_idea_data, read_meanings, store_language
+from lexstore.store.idea_data import default_ideas, read_idea_data, read_world, spare_roots, store_language
 from lexstore.store.saved_versions import load_version, versions
 from lexstore.vocabulary.idea import COMPOUND, Idea
 from lexstore.vocabulary.request import layered_settings
+from lexstore.vocabulary.settings import Settings
 from lexstore.vocabulary.suggestions import best_new_roots, find_idea, pair_remark
 
-ROOT_WORDS = 8000
-"""A new root is one of this many commonest content words."""
-ROOTS_TRIED = 40
+USUALLY = 0.6
 
 
 def suggest(
     path: Path,
-    typed: str,
+    typed: Sequence[str],
     idea_list: Any,
     column: str | None,
     name: str | None,
@@ -34,6 +38,8 @@ def suggest(
     given_settings: dict[str, Any],
     encoding: str | None = None,
 ) -> Suggestions:
+    if not typed:
+        raise LexstoreError("Name at least one idea.")
     if top < 1:
         raise LexstoreError(f"top is {top}. Give 1 or more.")
     if idea_list is not None and name is not None:
@@ -43,43 +49,45 @@ def suggest(
     inherited = version.about["settings"] if version else {}
     settings = layered_settings(inherited, settings_file, given_settings)
     with reading(path) as connection:
-        common, language = common_words(connection, ROOT_WORDS), store_language(connection)
+        language = store_language(connection)
+        ideas, among = (
+            (default_ideas(connection, settings.without) if idea_list is None and not version else []),
+            "the default ideas",
+        )
     if version:
         ideas, among = version.ideas(), f"version {version.about['version']} of {version.about['name']!r}"
-    elif idea_list is None:
-        ideas, among = [Idea(word) for word in common[:DEFAULT_IDEAS]], "the store's commonest words"
-    else:
+    elif idea_list is not None:
         ideas, among = given_ideas(path, idea_list, column, encoding).ideas, "your ideas"
-    idea = find_idea(typed, ideas, language)
-    ideas = ideas if idea in ideas else [*ideas, idea]
-    place = ideas.index(idea)
+    asked = {idea.gloss: idea for idea in (find_idea(gloss, ideas, language) for gloss in typed)}
+    ideas = list(({idea.gloss: idea for idea in ideas} | asked).values())
     with reading(path) as connection:
-        spare = _spare_roots(connection, ideas, place, common)
-        idea_data = read_idea_data(connection, [*ideas, *map(Idea, spare)], settings.scorer)
+        world = read_world(connection).without(list(settings.without))
+        spare = spare_roots(connection, ideas, list(asked.values()), world)
+        idea_data = read_idea_data(connection, [*ideas, *map(Idea, spare)], settings, world)
 
-    scored = ScoredIdeas(idea_data, settings, spare=len(spare), for_one=True)
-    if scored.evidence.is_core[place] and idea.status != COMPOUND and not idea.parts:
-        note(f"A search keeps {idea.gloss!r} a root unless its status is `compound` or it is pinned to a pair.")
-    rows = np.arange(len(idea_data.ideas))
-    on_list = rows < len(ideas)
-    pairs = scored.explained(*scored.pairs(rows == place, on_list))
-    wider = scored.explained(*scored.pairs(rows == place, np.ones_like(on_list))) if spare else pairs.clear()
-    remark = pair_remark(idea, ideas, [tuple(parts) for parts in inherited.get("banned", [])])
-    new_roots = best_new_roots(wider, spare, pairs)
-    return Suggestions(idea.gloss, among, pairs.head(top).with_columns(remark), new_roots.with_columns(remark))
+    wanted = np.array([idea.gloss in asked for idea in idea_data.ideas])
+    scored = ScoredIdeas(idea_data, settings, wanted, wanted, len(spare))
+    _note_roots(scored, idea_data.ideas, wanted, settings)
+    usable = np.arange(len(wanted)) < len(ideas)
+    if settings.closed_roots and settings.max_parts == 2:
+        usable &= closed_roots(idea_data.ideas)
+    pairs = scored.explained(scored.best_pairs(wanted, usable))
+    wider = scored.explained(scored.best_pairs(wanted, usable | (np.arange(len(wanted)) >= len(ideas))))
+    banned = [tuple(parts) for parts in inherited.get("banned", [])]
+    best, new_roots = [], []
+    for idea in asked.values():
+        own, remark = pairs.filter(idea=idea.gloss), pair_remark(idea, ideas, banned)
+        best.append(own.head(top).with_columns(remark))
+        new_roots.append(best_new_roots(wider.filter(idea=idea.gloss), spare, own).with_columns(remark))
+    shared = shared_words(scored.evidence, world, wanted, scored.glosses)
+    return Suggestions(list(asked), among, pl.concat(best), pl.concat(new_roots), shared)
 
 
-def _spare_roots(connection: Connection, ideas: list[Idea], place: int, common: list[str]) -> list[str]:
-    """Common words that are linked to the idea, and that no idea on the list looks up."""
-    meanings, lexicon = read_meanings(connection, ideas)
-    meaning, gloss = meanings[place], ideas[place].gloss
-    if not meaning.terms and not meaning.words:
-        raise LexstoreError(f"The store does not know {gloss!r}.{did_you_mean(gloss, common)}")
-    free = (
-        {*common, *meaning.words}
-        - {term for other in meanings for term in other.terms}
-        - {idea.gloss for idea in ideas}
-    )
-    linked = [*meaning.words, *linked_words(connection, meaning.terms)]
-    forms = (form for word in linked for form in (word, lexicon.language.lemma(word) or word))
-    return [word for word in dict.fromkeys(forms) if word in free][:ROOTS_TRIED]
+def _note_roots(scored: ScoredIdeas, ideas: list[Idea], wanted: Mask, settings: Settings) -> None:
+    stays = wanted & (scored.evidence.is_core | (usually_a_root(scored.evidence, scored.scorer.weights) > USUALLY))
+    for idea in (ideas[row] for row in np.flatnonzero(stays)):
+        if idea.status != COMPOUND and not idea.parts and not settings.closed_roots:
+            note(
+                f"Most languages have a root for {idea.gloss!r}. "
+                "To make it a compound, pin a pair or set its status to `compound`."
+            )

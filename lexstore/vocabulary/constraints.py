@@ -17,6 +17,7 @@ from lexstore.vocabulary.structure import first_meanings
 
 WORDS = ("idea", "left_word", "right_word")
 RATIO_SHARE = "30%"
+ASKED_PRIORITY = 3
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,17 @@ def allowed_rows(ideas: Sequence[Idea], rows: pl.DataFrame, bans: Sequence[Ban],
     was_root = _among("idea", [idea.gloss for idea in ideas if idea.status == SUGGESTED and not idea.parts])
     is_asked = _among("idea", [idea.gloss for idea in ideas if idea.status == COMPOUND])
     stability = settings.stability * (pl.col("earlier").cast(pl.Float64) - was_root.cast(pl.Float64))
-    return rows.with_columns(bonus=scale * (stability + is_asked.cast(pl.Float64)))
+    # An idea that is asked for takes its best pair even from ideas that would like its parts as compounds.
+    priority = is_asked * (scale + ASKED_PRIORITY * (pl.col("quality") - quality.min(initial=0)))
+    return _sparing_the_asked(rows.with_columns(bonus=scale * stability + priority), is_asked, settings)
+
+
+def _sparing_the_asked(rows: pl.DataFrame, is_asked: pl.Expr, settings: Settings) -> pl.DataFrame:
+    """An idea that is asked for as a compound, and has a pair, is not free for other ideas to take as a root."""
+    if settings.max_parts > 2:
+        return rows
+    asked = rows.filter(is_asked)["idea"].unique().to_list()
+    return rows.filter(is_asked | pl.col("pinned") | ~(_among("left_word", asked) | _among("right_word", asked)))
 
 
 def search_problem(ideas: Sequence[Idea], allowed: pl.DataFrame, settings: Settings) -> SearchProblem:

@@ -26,7 +26,9 @@ def remarks_on(request: Request, choice: Choice, unknown: list[str]) -> Remarks:
         for gloss, idea in roots.items()
         if idea.status == COMPOUND or (settings.closed_roots and not idea.stays_root)
     ]
-    suggested = (idea.gloss for idea in ideas if settings.closed_roots and not idea.pinned_parts)
+    suggested = (
+        idea.gloss for idea in ideas if (settings.closed_roots or idea.status == COMPOUND) and not idea.pinned_parts
+    )
     poor = [gloss for gloss in suggested if choice.qualities.get(gloss, settings.threshold) < settings.threshold]
     shared = {
         one: f"the same form as {first_few(gloss for gloss in group if gloss != one)}"

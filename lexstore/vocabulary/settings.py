@@ -1,6 +1,6 @@
 """What a search is asked to do. schemas/search-settings.schema.json describes each setting."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -21,6 +21,7 @@ class ScorerSettings:
     head: Head = "right"
     weights: Mapping[str, float] = field(default_factory=dict)
     relations: Mapping[str, Any] = field(default_factory=dict)
+    without: Sequence[str] = field(default_factory=list)
     closed_roots: bool = False
     max_parts: int = 2
 
@@ -81,7 +82,10 @@ def _merged(earlier: Any, later: Any) -> Any:
 
 def settings_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a call's arguments that are settings."""
-    return {item.name: arguments[item.name] for item in fields(Settings) if item.name in arguments}
+    given = {item.name: arguments[item.name] for item in fields(Settings) if item.name in arguments}
+    if (without := given.get("without")) is not None:
+        given["without"] = [without] if isinstance(without, str) else list(without)
+    return given
 
 
 def _require_finite(given: Mapping[str, Any], place: str = "") -> None:
@@ -89,5 +93,5 @@ def _require_finite(given: Mapping[str, Any], place: str = "") -> None:
     for key, value in given.items():
         if isinstance(value, Mapping):
             _require_finite(value, f"{place}{key}.")
-        elif isinstance(value, float) and not np.isfinite(value):
+        elif isinstance(value, float | np.floating) and not np.isfinite(value):
             raise LexstoreError(f"The search settings: in {place}{key}, {value} is not a finite number.")

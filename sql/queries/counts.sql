@@ -7,5 +7,6 @@ SELECT
     (SELECT count(*) FROM excluded) AS excluded,
     (SELECT count(*) FROM edges) AS edges,
     (SELECT count(*) FROM definitions) AS definitions,
+    (SELECT count(*) FROM precedents) AS precedents,
     (SELECT count(*) FROM latencies) AS latencies,
     (SELECT count(*) FROM norms) AS norms;

@@ -4,5 +4,6 @@ FROM edges
 WHERE start_word IN (SELECT word FROM wanted)
   AND end_word IN (SELECT word FROM wanted)
   AND isfinite(weight)
+  AND coalesce(source, '') NOT IN (FROM left_out)
   AND is_negative(relation, weight)
 GROUP BY ALL;

@@ -12,5 +12,7 @@ CREATE TABLE IF NOT EXISTS candidates (
     left_link  VARCHAR,           -- The strongest link between the idea and the left root.
     right_link VARCHAR,           -- The strongest link between the idea and the right root.
     shape      DOUBLE,            -- The factor, from 0 to 1, that is left of the quality after the flaws.
-    flaws      VARCHAR            -- What keeps the pair from reading as a kind and what sets the idea apart.
+    flaws      VARCHAR,           -- The flaws that apply by half or more.
+    precedents VARCHAR,           -- Who says it so, as in Finnish, Mandarin and 5 more, or model-written.
+    examples   VARCHAR            -- Some of their words, as in German Krankenhaus.
 );

@@ -1,0 +1,1 @@
+INSERT INTO precedents BY NAME FROM _lexstore.read_precedents;
