@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 import lexstore
+from lexstore.models.cam import Cam
 from lexstore.report.page import fonts
 from lexstore.report.page.blocks import Chart
 from lexstore.report.page.drawing import chart_file, panel_svg
@@ -143,7 +144,7 @@ def test_stores_with_little_in_them(bare):
     page = page_of(bare)
     assert "The models need vectors" in page.text
     assert not figures_in(page)
-    assert "This store is empty" in page_of(lexstore.build({}, bare.path)).text
+    assert "The store has no words" in page_of(lexstore.build({}, bare.path)).text
 
 
 def test_stale_fits_are_left_out(tiny):
@@ -160,10 +161,29 @@ def test_each_vocabulary_shows_its_latest_version(bare):
         bare.search(["rain", "sky", "cloud", "water"], pool=pool, name=name, iterations=5)
     page = page_of(bare)
     assert figures_in(page) == ["score-1-b", "score-2-a"]
-    dictionary, families, changes = (json.loads(data.text) for data in page.select("#section-2 script"))
-    assert dictionary[:2] == [["rain", ["cloud", "water"], 0.9], ["sky", None, None]]
+    dictionary, families, changes = (json.loads(data.text)["rows"] for data in page.select("#section-2 script"))
+    assert dictionary[:2] == [["rain", ["cloud", "water"], 900], ["sky", None, None]]
     assert families == [["cloud", 1, ["rain"]], ["water", 1, ["rain"]], ["sky", 0, None]]
-    assert changes == [["rain", "other parts", "sky + water", "cloud + water"]]
+    assert changes == [["rain", "other parts", "sky + water", 900, "cloud + water", 900]]
+
+
+def test_effects_are_in_milliseconds_over_real_counts(store, charts):
+    run = store.latency(models=["cam"], fit="leave_one_out", formula="s(frequency) + s(log(left_frequency))")
+    typical = run.items["response"].mean()
+    for axes, term, function in zip(
+        charts(store, "effects-run-1"), run.effects.partition_by("term"), (np.log1p, np.log), strict=True
+    ):
+        expected = 1000 / typical - 1000 / (typical + term.sort("x")["effect"].to_numpy())
+        assert axes.lines[0].get_ydata() == pytest.approx(expected)
+        counts = [float(tick.get_text().replace(",", "")) for tick in axes.get_xticklabels()]
+        assert len(counts) >= 3
+        assert axes.get_xticks() == pytest.approx(function(counts))
+    assert axes.get_xlabel() == "Left frequency"
+
+
+def test_a_run_with_a_model_of_the_users_own_gets_no_command(store):
+    store.evaluate({"mine": Cam()}, repeats=2)
+    assert "give mine to store.evaluate(models, repeats=2, seed=0)" in page_of(store).text
 
 
 def test_figures_are_saved_and_the_store_is_untouched(cli, tiny, tmp_path):

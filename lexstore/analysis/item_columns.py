@@ -101,6 +101,18 @@ class ItemColumns:
         rows = [(column, *source) for column, source in self.sources.items()]
         return pl.DataFrame(rows, {"column": str, "dataset": str, "measure": str}, orient="row")
 
+    def renamed(self, columns: Collection[str]) -> list[dict[str, str]]:
+        """For each of these that is derived or comes from `norms`: its `name`, `measure` and the function `applied`."""
+        return [
+            {
+                "name": column,
+                "measure": self.sources[origin][1] if (origin := self.origin(column)) in self.sources else origin,
+                "applied": (self.derived[column].function or "") if column in self.derived else "",
+            }
+            for column in dict.fromkeys(columns)
+            if column in self.derived or column in self.sources
+        ]
+
     def words_with(self, column: str) -> pl.Series:
         source, measure = self.sources[column]
         return self._norms.filter(dataset=source, measure=measure)["word"]

@@ -15,6 +15,7 @@ from lexstore.store.schema import statement
 
 # Each run adds several figures, so these bound the time and the size of a report.
 MAX_EVALUATIONS, MAX_LATENCY_RUNS = 6, 2
+OTHER_PAIRS = 5
 
 
 def _query(connection: Connection, name: str, /, **parameters: Any) -> pl.DataFrame:
@@ -29,7 +30,7 @@ def _rows(connection: Connection, relation: str, **wanted: Any) -> pl.DataFrame:
 
 def read_contents(connection: Connection, file_name: str, family: str | None) -> Contents:
     counts, stale = store_counts(connection), staleness(connection)
-    families = _query(connection, "report_families")
+    families, digest = _query(connection, "report_families"), data_digest(connection)
     evaluations = _query(connection, "report_evaluations").head(MAX_EVALUATIONS).sort("run").to_dicts()
     latency_runs = _query(connection, "report_latency_runs").head(MAX_LATENCY_RUNS).sort("run").to_dicts()
     return Contents(
@@ -37,9 +38,11 @@ def read_contents(connection: Connection, file_name: str, family: str | None) ->
         language=read_settings(connection)["language"],
         counts=counts,
         stale=stale,
-        data_digest=data_digest(connection),
+        data_digest=digest,
         sources=_rows(connection, "sources"),
         coverage=_query(connection, "report_coverage"),
+        words=_query(connection, "report_words"),
+        word_measures=_query(connection, "report_word_measures", data_digest=digest, fresh=not stale),
         families=families,
         family_diagnostics=_rows(connection, "family_diagnostics"),
         shown_families=_shown_families(connection, families, family),
@@ -95,6 +98,6 @@ def _vocabulary(connection: Connection, versions: pl.DataFrame) -> Vocabulary:
     name, version, parent = versions.select("name", "version", "parent_version").row(-1)
     changes = None
     if parent is not None:
-        changes = connection.sql("FROM vocabulary_diff(?, ?, ?)", params=[name, parent, version]).pl()
-    rows = _query(connection, "version_rows", name=name, version=version).drop_nulls("idea")
-    return Vocabulary(versions, rows, changes)
+        changes = _query(connection, "report_changes", name=name, parent=parent, version=version)
+    pairs = _query(connection, "report_pairs", name=name, version=version, others=OTHER_PAIRS)
+    return Vocabulary(versions, _query(connection, "version_rows", name=name, version=version), pairs, changes)

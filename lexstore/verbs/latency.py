@@ -60,6 +60,7 @@ def latency(path: Path, chosen: Models, settings: LatencySettings, save: bool, p
     if save:
         tables = {"latency_results": fitted.results, "latency_terms": fitted.terms, "latency_effects": fitted.effects}
         record = asdict(settings) | {"n": len(sample.attrition.words), "data_mark": mark}
+        record |= {"mean_response": items["response"].mean(), "variables": columns.renamed(named) or None}
         run = save_run(path, "latency_runs", record, tables)
     return Latency(fitted.results, fitted.terms, fitted.effects, items, run, sample.attrition.table, columns.legend)
 

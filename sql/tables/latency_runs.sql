@@ -13,5 +13,7 @@ CREATE TABLE IF NOT EXISTS latency_runs (
     n              BIGINT,            -- The words in each regression.
     data_mark      BIGINT,            -- A checksum of the store's data. Runs with the same one saw the same data.
     response       VARCHAR,           -- What was regressed: rt, or another measure.
-    formula        VARCHAR            -- The user's own formula, if any. Its variant is called formula.
+    formula        VARCHAR,           -- The user's own formula, if any. Its variant is called formula.
+    mean_response  DOUBLE,            -- The mean of the transformed response, on which the effects are centred.
+    variables      STRUCT(name VARCHAR, measure VARCHAR, applied VARCHAR)[]  -- The measure and the function behind each renamed variable.
 );

@@ -11,26 +11,16 @@ from lexstore.formatting import filled
 from lexstore.report.page.blocks import (
     Block,
     Chart,
-    Heading,
     Remark,
     Section,
     Table,
     older_runs,
-    outdated,
-    plural,
-    timestamp,
 )
-from lexstore.report.page.contents import Contents, EvaluationRun, Row
+from lexstore.report.page.contents import Contents, EvaluationRun
 from lexstore.report.page.figure_style import label, label_rows, ordered_models, style
+from lexstore.report.page.runs import evaluation_opening
+from lexstore.report.page.wording import PARTS, heading, in_sentence
 
-PARTS = {"test": "Held out", "train": "Training"}
-SPLITS = {"random": "Random splits", "frequency": "The rarest words held out", "query": "Chosen words held out"}
-BREAKDOWNS = {
-    "length": "Length in characters",
-    "pos": "Part of speech",
-    "hermit": "A constituent has no family",
-    "family_size": "Smaller family in training (at least)",
-}
 # An accuracy on fewer words is mostly noise, and would set the scale for all the rest.
 MIN_WORDS = 5
 MAX_GROUPS = 10
@@ -39,14 +29,13 @@ MAX_GROUPS = 10
 def accuracy_section(contents: Contents) -> Section:
     blocks = [block for evaluation in contents.evaluations for block in _blocks(evaluation, contents)]
     if not blocks and contents.counts["compounds"]:
-        blocks.append(Remark("No evaluation is saved. To see how often each model finds a compound:", "evaluate"))
+        blocks.append(Remark("No evaluation is saved. To see how often each model finds a compound:", ["evaluate"]))
     return Section("Accuracy", blocks + older_runs(contents.older_runs["evaluation"], "evaluation_runs"))
 
 
 def _blocks(evaluation: EvaluationRun, contents: Contents) -> list[Block]:
     run = evaluation.run
-    blocks: list[Block] = [Heading(SPLITS[run["split"]], _settings(run))]
-    blocks += outdated(run["data_mark"], contents.data_digest, "evaluate")
+    blocks = evaluation_opening(run, [other.run for other in contents.evaluations], contents.data_digest)
     by = run["breakdown"] or "length"
     groups = evaluation.by_length.rename({"length": "subset"}) if by == "length" else evaluation.results
     held_out = groups.filter(pl.col("part") == "test", pl.col("n") >= MIN_WORDS).drop_nulls("subset")
@@ -62,26 +51,13 @@ def _blocks(evaluation: EvaluationRun, contents: Contents) -> list[Block]:
             caption += " Small groups are left out."
     blocks.append(Chart(f"accuracy-run-{run['run']}", "Accuracy by model", caption, panels))
     tables = {
-        "The numbers": evaluation.results,
-        "By word length": evaluation.by_length.sort("part", "length", "model"),
-        "Differences between models on held-out words, with 95% intervals": evaluation.differences.filter(part="test"),
+        "The numbers": evaluation.results.rename({"subset": by}),
+        f"By {in_sentence(heading('length'))}": evaluation.by_length.sort("part", "length", "model"),
+        "Differences between models on held-out words, with 95% intervals": evaluation.differences.filter(part="test")
+        .drop("part")
+        .rename({"subset": by}),
     }
     return blocks + [Table(title, filled(rows.drop("run"))) for title, rows in tables.items() if rows.height]
-
-
-def _settings(run: Row) -> str:
-    facts = [
-        f"Run {run['run']}",
-        timestamp(run),
-        plural(run["compounds"], "compound"),
-        plural(run["repeats"], "split"),
-        run["condition"] and f"where {run['condition']}",
-        run["test_query"] and f"held out: {run['test_query']}",
-        run["refit"] and f"each {run['breakdown']} fitted and ranked apart",
-        run["ridge"] and f"ridge {run['ridge']:g}",
-        run["intercept"] and "with an intercept",
-    ]
-    return " · ".join(filter(None, facts))
 
 
 def _overall(splits: pl.DataFrame, axes: Axes) -> None:
@@ -117,7 +93,7 @@ def _by_group(rows: pl.DataFrame, by: str, title: str, axes: Axes) -> None:
     for between in range(1, len(groups)):
         axes.axvline(between - 0.5, color="#e6e6e6", linewidth=0.5, zorder=0)
     axes.set_xticks(range(len(groups)), [label(group) for group in groups])
-    axes.set_xlabel(BREAKDOWNS[by])
+    axes.set_xlabel(heading(by))
     axes.set(title=title, ylabel="Accuracy", xlim=(-0.5, len(groups) - 0.5))
     # The legend gets a band of its own above the highest whisker.
     highest = max(*(rows["accuracy"] + rows["sd"].fill_null(0)), 0.05)

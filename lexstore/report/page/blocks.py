@@ -1,6 +1,6 @@
 """The pieces that a page is made of. All their strings are plain text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,22 +31,54 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Detail:
+    """What a listing's row shows once it is opened. The first column names that row."""
+
+    title: str
+    rows: pl.DataFrame
+    as_facts: bool = False
+    """For one row each, which is shown as a list of its headings and values."""
+
+
+@dataclass(frozen=True)
 class Listing:
     """Any number of rows, which the page's script searches, sorts and shows a page at a time.
 
-    A column of lists holds ideas, each a link to its row in the section's first listing.
+    A column of lists holds words, each a link to its family in the section's first listing.
     """
 
+    name: str
+    """Stands for it in the page's address."""
     title: str
     caption: str
     rows: pl.DataFrame
+    details: Sequence[Detail] = ()
+    by_position: bool = False
+    """Whether a word has a left and a right family, as in the study, and not one, as in a vocabulary."""
+    prints_whole: bool = False
+    """Whether a printout of the report has all its rows, and not only the page on the screen."""
+    navigation: str | None = None
+    """Its own link in the navigation, if any."""
+
+
+@dataclass(frozen=True)
+class Glossary:
+    title: str
+    terms: Sequence[tuple[str, str]]
+    folded: bool = True
+
+
+@dataclass(frozen=True)
+class Counts:
+    counts: Mapping[str, int]
 
 
 @dataclass(frozen=True)
 class Remark:
     text: str
-    command: str | None = None
-    """The lexstore command that adds what is missing."""
+    command: Sequence[str] = ()
+    """The arguments of a lexstore command that the text leads up to."""
+    folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,7 +87,7 @@ class Heading:
     detail: str
 
 
-Block = Chart | Table | Listing | Remark | Heading
+Block = Chart | Table | Listing | Glossary | Counts | Remark | Heading
 
 
 @dataclass(frozen=True)
@@ -74,9 +106,3 @@ def timestamp(row: dict[str, Any]) -> str:
 
 def older_runs(count: int, table: str) -> list[Block]:
     return [Remark(f"Not shown: {plural(count, 'older run')}. The table {table} lists them all.")] if count else []
-
-
-def outdated(run_digest: int, store_digest: int, command: str) -> list[Block]:
-    return (
-        [] if run_digest == store_digest else [Remark("The store has changed since this run. To repeat it:", command)]
-    )

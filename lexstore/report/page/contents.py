@@ -53,6 +53,8 @@ class Vocabulary:
     """Oldest first."""
     rows: pl.DataFrame
     """The ideas of the latest version."""
+    pairs: pl.DataFrame
+    """Each compound's `chosen` candidate, and the best others."""
     changes: pl.DataFrame | None
     """None where that version has no parent."""
 
@@ -66,6 +68,8 @@ class Contents:
     data_digest: int
     sources: pl.DataFrame
     coverage: pl.DataFrame
+    words: pl.DataFrame
+    word_measures: pl.DataFrame
     families: pl.DataFrame
     family_diagnostics: pl.DataFrame
     shown_families: list[Family]

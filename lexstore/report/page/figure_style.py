@@ -34,10 +34,10 @@ def ordered_models(models: Iterable[str]) -> list[str]:
     return [model for model in MODELS if model in present] + sorted(present - MODELS.keys())
 
 
-def label(word: object) -> str:
+def label(word: object, length: int = MAX_LABEL_LENGTH) -> str:
     """A user's word, short enough for a figure and without the characters that XML forbids."""
     text = UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", str(word))
-    return text if len(text) <= MAX_LABEL_LENGTH else f"{text[: MAX_LABEL_LENGTH - 1]}…"
+    return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
 def label_rows(axes: Axes, names: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ from lexstore.arrays import Floats
 from lexstore.report.page.blocks import Block, Chart, Section, Table
 from lexstore.report.page.contents import StoredFits
 from lexstore.report.page.figure_style import INK, label, ordered_models, style
+from lexstore.report.page.wording import heading
 
 BINS = 70
 # Few enough shades for the matrix's picture to compress well.
@@ -24,11 +25,9 @@ def fits_section(fitted: StoredFits | None) -> Section:
         return Section("Models", [])
     blocks: list[Block] = [*_norm_blocks(fitted), *_matrix_blocks(fitted)]
     ratings = fitted.rating_correlations.sort("dataset", "rating", "model", "measure")
-    if (of_models := ratings.drop_nulls("model")).height:
-        by_measure = of_models.pivot("measure", index=["dataset", "rating", "model", "n"], values="correlation")
+    if ratings.height:
+        by_measure = ratings.pivot("measure", index=["dataset", "rating", "model", "n"], values="correlation")
         blocks.append(Table("Correlations of the leave-one-out measures with ratings and other norms", by_measure))
-    if (of_words := ratings.filter(ratings["model"].is_null()).drop("model", "fit")).height:
-        blocks.append(Table("Correlations of the measures that need no model, with 95% intervals", of_words))
     return Section("Models", blocks)
 
 
@@ -43,9 +42,12 @@ def _norm_blocks(fitted: StoredFits) -> list[Block]:
         partial(_norms, norms.filter(model=model), model, correlations[model], tops)
         for model in ordered_models(norms["model"])
     ]
-    caption = "Leave one out; darker is more compounds. Below the dashed line, predictions are too short."
+    caption = (
+        "A norm is a vector's length. Leave one out; darker is more compounds. Below the dashed line, predictions are "
+        "too short."
+    )
     return [
-        Chart("norms", "Predicted against gold norms", caption, panels),
+        Chart("norms", "The norms of predictions and of compounds", caption, panels),
         Table("Norms under both fits", diagnostics.sort("fit", "model", descending=[True, False])),
     ]
 
@@ -57,7 +59,7 @@ def _norms(norms: pl.DataFrame, model: str, correlation: float | None, tops: lis
     axes.imshow(counts.T, shades, PowerNorm(0.4, 0), origin="lower", extent=extent, aspect="auto")
     axes.axline((0, 0), slope=1, color=INK, linestyle="--", linewidth=0.7)
     axes.set_title(label(model) + ("" if correlation is None else f", r = {correlation:.2f}"))
-    axes.set(xlabel="Gold norm", ylabel="Predicted norm")
+    axes.set(xlabel=heading("gold_norm"), ylabel=heading("predicted_norm"))
 
 
 def _matrix_blocks(fitted: StoredFits) -> list[Block]:

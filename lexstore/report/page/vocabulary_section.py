@@ -2,13 +2,24 @@
 
 import re
 from functools import partial
+from zlib import crc32
 
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from lexstore.formatting import filled
-from lexstore.report.page.blocks import Block, Chart, Heading, Listing, Remark, Section, plural, timestamp
+from lexstore.report.page.blocks import (
+    Block,
+    Chart,
+    Counts,
+    Detail,
+    Heading,
+    Listing,
+    Remark,
+    Section,
+    timestamp,
+)
 from lexstore.report.page.contents import Row, Vocabulary
 from lexstore.report.page.figure_style import ACCENT
 from lexstore.vocabulary.changes import readable_changes
@@ -16,18 +27,28 @@ from lexstore.vocabulary.changes import readable_changes
 MAX_STEM_LENGTH = 40
 
 
-def vocabulary_section(vocabulary: Vocabulary, number: int) -> Section:
-    latest, rows = vocabulary.versions.row(-1, named=True), vocabulary.rows
-    compounds = rows["left_word"].count()
-    facts = [plural(rows.height - compounds, "root"), plural(compounds, "compound"), f"score {latest['score']:.4f}"]
+def vocabulary_section(vocabulary: Vocabulary, number: int, alone: bool) -> Section:
+    """`alone` says that the page has no other vocabulary."""
+    latest, rows = vocabulary.versions.row(-1, named=True), vocabulary.rows.drop_nulls("idea")
+    # Links to the only vocabulary stay short, and those to any other outlast a change in their order.
+    suffix = "" if alone else f"-{crc32(latest['name'].encode()):08x}"
+    compounds = rows["parts"].count()
+    caption = (
+        "Compounds first, from the easiest to guess, and then the roots. Open a compound for its reasons and its "
+        "other pairs, or follow a part to its family."
+    )
+    details = _explanations(rows, vocabulary.pairs)
     blocks: list[Block] = [
-        Heading(f"Version {latest['version']}", " · ".join([timestamp(latest), *facts])),
-        Listing("Dictionary", "Every idea. A higher quality means easier to guess.", _entries(rows)),
+        Heading(f"Version {latest['version']}", f"{timestamp(latest)} · score {latest['score']:.4f}"),
+        Counts({"ideas": rows.height, "compounds": compounds, "roots": rows.height - compounds}),
+        Listing(f"dictionary{suffix}", "Dictionary", caption, _entries(rows), details, prints_whole=True),
     ]
     if compounds:
-        blocks.append(Listing("Roots and their families", "The compounds that each root is in.", _families(rows)))
+        caption = "The compounds that each root is in."
+        blocks.append(Listing(f"roots{suffix}", "Roots and their families", caption, _families(rows)))
     if vocabulary.changes is not None:
-        blocks.append(_changes(vocabulary.changes, latest["parent_version"]))
+        link = "Changes" if alone else f"Changes: {latest['name']}"
+        blocks.append(_changes(vocabulary.changes, latest["parent_version"], f"changes{suffix}", link))
     blocks.append(_score_chart(vocabulary.versions, latest, number))
     return Section(f"Vocabulary: {latest['name']}", blocks)
 
@@ -42,28 +63,55 @@ def _entries(rows: pl.DataFrame) -> pl.DataFrame:
         separator="; ",
         ignore_nulls=True,
     )
-    parts = pl.when(pl.col("left_word").is_not_null()).then(pl.concat_list("left_word", "right_word"))
-    return filled(
-        rows.select(
-            "idea", "form", "pos", parts=parts, quality=pl.col("quality").round(3), notes=notes.replace("", None)
-        )
+    entries = rows.select("idea", "form", "pos", "parts", "quality", notes=notes.replace("", None))
+    return filled(entries.sort(pl.col("parts").is_null(), -pl.col("quality"), nulls_last=True, maintain_order=True))
+
+
+def _explanations(rows: pl.DataFrame, pairs: pl.DataFrame) -> list[Detail]:
+    chosen = rows.drop_nulls("parts").select("idea", "status", "parts").join(pairs.filter("chosen"), "idea", "left")
+    unexplained = (
+        pl.when(pl.col("status") == "pinned")
+        .then(pl.lit("You pinned it."))
+        .otherwise(pl.lit("The search kept no reasons for it, as with a pool of your own."))
+    )
+    reasons = chosen.select(
+        "idea",
+        left_part=_cue("left"),
+        right_part=_cue("right"),
+        rival=pl.col("rival"),
+        flaws=pl.col("flaws"),
+        note=pl.when(pl.all_horizontal(pl.col("left_cue", "rival", "flaws").is_null())).then(unexplained),
+    )
+    others = pairs.filter(~pl.col("chosen")).select(
+        "idea", parts=pl.concat_list("left_word", "right_word"), quality="quality", flaws="flaws"
+    )
+    return [Detail("Why", filled(reasons), as_facts=True), Detail("Other pairs", filled(others))]
+
+
+def _cue(side: str) -> pl.Expr:
+    """How strongly one part points to the idea, and by what link."""
+    return pl.concat_str(
+        pl.format("{} points to it with a strength of {}", f"{side}_word", pl.col(f"{side}_cue").round(2)),
+        pl.format(" ({})", f"{side}_link").fill_null(""),
     )
 
 
 def _families(rows: pl.DataFrame) -> pl.DataFrame:
-    uses = rows.unpivot(["left_word", "right_word"], index="idea", value_name="root").drop_nulls("root")
+    uses = rows.select("idea", root="roots").drop_nulls("root").explode("root").unique()
     families = uses.group_by("root").agg(size=pl.len(), family=pl.col("idea").sort())
-    roots = rows.filter(pl.col("left_word").is_null()).select(root="idea", form="form")
+    roots = rows.filter(pl.col("parts").is_null()).select(root="idea", form="form")
     listed = roots.join(families, "root", "left", maintain_order="left").with_columns(pl.col("size").fill_null(0))
     return filled(listed.sort("size", descending=True, maintain_order=True))
 
 
-def _changes(changes: pl.DataFrame, parent: int) -> Block:
+def _changes(changes: pl.DataFrame, parent: int, name: str, link: str) -> Block:
     if changes.is_empty():
         return Remark(f"No idea has changed since version {parent}.")
     kinds = changes["change"].value_counts().sort("count", "change", descending=[True, False])
     caption = " · ".join(f"{kind}: {count:,}" for kind, count in kinds.iter_rows())
-    return Listing(f"Changes since version {parent}", caption, readable_changes(changes))
+    rows = readable_changes(changes).hstack(changes.select("quality_before", "quality_after"))
+    rows = filled(rows.select("idea", "change", "before", "quality_before", "after", "quality_after"))
+    return Listing(name, f"Changes since version {parent}", caption, rows, prints_whole=True, navigation=link)
 
 
 def _score_chart(versions: pl.DataFrame, latest: Row, number: int) -> Chart:
