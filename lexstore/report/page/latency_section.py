@@ -74,7 +74,7 @@ def _comparison(saved: LatencyRun, scales: Scales, fits: Sequence[str]) -> list[
 def _tables(saved: LatencyRun, scales: Scales, fits: Sequence[str]) -> list[Block]:
     several = len(saved.run["variants"]) > 1
     variant = pl.col("variant").replace({name: variant_name(name) for name in saved.run["variants"]})
-    keys = ["model", *([variant] if several else [])]
+    keys = [pl.col("model"), *([variant] if several else [])]
     term_names = {term: scales.term_name(term) for term in saved.terms["term"].unique()}
     # A row without a rise in AIC is a level of a factor, and not a variable.
     names = {name: scales.name(name) for name in saved.terms.drop_nulls("importance")["variable"].drop_nulls()}

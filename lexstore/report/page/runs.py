@@ -68,7 +68,7 @@ def variant_name(variant: str) -> str:
 def _heading(run: Row, shown: Sequence[Row], phrases: list[Any], sizes: list[str]) -> Heading:
     models_differ = any(other["models"] != run["models"] for other in shown)
     common = [run["condition"] and f"where {run['condition']}", models_differ and f"for {enumerated(run['models'])}"]
-    title = ", ".join(filter(None, [*phrases, *common]))
+    title = ", ".join(phrase for phrase in (*phrases, *common) if isinstance(phrase, str) and phrase)
     return Heading(f"Run {run['run']}: {title}", " · ".join([timestamp(run), *sizes]))
 
 

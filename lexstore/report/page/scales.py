@@ -57,7 +57,7 @@ class Scales:
             axis.set_major_locator(MaxNLocator(5, steps=ROUND_STEPS, integer=column == "length"))
             return
         function, inverse = FUNCTIONS[applied]
-        low, high = inverse(limits) * [1 - 1e-6, 1 + 1e-6]
+        low, high = inverse(np.array(limits)) * [1 - 1e-6, 1 + 1e-6]
         # ln(1 + x) leaves no room between 0 and 1.
         smallest = max(low, 1) if applied == "log1p" else low
         if applied == "sqrt" or high < 8 * smallest:
