@@ -21,7 +21,7 @@ WORDS = ["idea", "left_word", "right_word"]
 NO_PRECEDENTS = ["model-written", "dictionaries"]
 FLAWED = {
     ("guy", "dude", "man"): "no trait",
-    ("fish", "salmon", "trout"): "two examples",
+    ("fish", "salmon", "trout"): "alike parts",
     ("lemon", "lime", "orange"): "sibling",
     ("hen", "male", "chicken"): "opposite",
     ("freshman", "senior", "class"): "no kind",

@@ -23,7 +23,7 @@ def test_it_gives_pairs_reasons_rivals_and_roots_to_add(cli, english, tmp_path):
     assert (listed[0]["rival"] in ("snow", "drink"), listed[0]["right_link"]) == (True, "ice IsA frozen water")
     assert [row["quality"] for row in listed] == sorted((row["quality"] for row in listed), reverse=True)
     assert not any(row["new_root"] for row in listed)
-    assert "solid" in [row["new_root"] for row in wider]
+    assert "freeze" in [row["new_root"] for row in wider]
     for row in wider:
         assert set(row["new_root"].split(", ")) == set(pair(row)) - {"cold", "water", "snow", "hard", "drink"}
 

@@ -46,7 +46,12 @@ def link_table(
 ) -> pl.DataFrame:
     """A row for each link from an idea, in no set order."""
     by_relation = pl.LazyFrame(
-        {"relation": relation_names, "role": relations.role, "start": relations.start, "end": relations.end}
+        {
+            "relation": pl.Series(relation_names, dtype=pl.String),
+            "role": relations.role,
+            "start": relations.start,
+            "end": relations.end,
+        }
     ).with_row_index("relation_id")
     tags = {tag: PARTS_OF_SPEECH.index(part_of_speech(tag)) for tag in neighbours["pos"].unique().drop_nulls()}
     stated = neighbours.with_columns(pl.col("pos").replace_strict(tags, default=0, return_dtype=pl.Int8))

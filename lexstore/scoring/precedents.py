@@ -50,14 +50,14 @@ class IdeaPrecedents:
     """First each idea's own word, then the words that describe each of `word_senses`."""
 
 
-def described(idea: Idea) -> str:
+def described(idea: Idea, with_examples: bool = True) -> str:
     """Most words of an example are beside the point, so it serves only where nothing else is said."""
     said, used = (
         "; ".join(cell for heading, cell in sorted(idea.other.items()) if cell and headings.search(heading))
         for headings in (DESCRIBES, EXEMPLIFIES)
     )
     is_telling = set(re.findall(r"\w+", said.lower())) - set(re.findall(r"\w+", idea.gloss.lower()))
-    return said if is_telling else used
+    return said if is_telling or not with_examples else used
 
 
 def name_queries(ideas: Sequence[Idea], meanings: Sequence[Meaning], world: World, language: Language) -> pl.DataFrame:

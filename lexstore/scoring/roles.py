@@ -18,6 +18,8 @@ from lexstore.scoring.weights import KIND, SAME, TRAIT
 UNKNOWN_COSINE = 0.5
 """Without vectors, the edges are taken at their word."""
 SYNONYM_COSINE, STEEPNESS = 0.65, 20.0
+UNSTATED = 0.65
+"""What is left of a description whose two words no phrase has together."""
 TINY = 1e-6
 
 
@@ -111,7 +113,7 @@ class Roles:
         """How far the pair, read as a trait and a kind, fits this idea and no other."""
         own = np.sqrt(at(self.traits, triples.idea, triples.modifier) * at(self.kinds, triples.idea, triples.head))
         share = own / (at(self.kinds_by_trait, triples.modifier, triples.head) + TINY)
-        return np.sqrt(share * modifier.trait * head.kind) / (2 - self.is_stated(triples))
+        return np.sqrt(share * modifier.trait * head.kind) * np.where(self.is_stated(triples), 1, UNSTATED)
 
     def flaws(self, triples: Triples, modifier: Role, head: Role) -> dict[str, Floats]:
         ideas, modifiers, heads = triples.idea, triples.modifier, triples.head

@@ -78,6 +78,8 @@ def _complete_rows(source: Source, tally: Tally) -> Iterator[pl.DataFrame]:
 
 def _without_total(rows: pl.DataFrame, tally: Tally) -> pl.DataFrame:
     """`total` is also a word, so its row goes only where it comes last and holds a column's sum."""
+    if "word" not in rows.columns:
+        return rows
     is_total = pl.col("word") == "[TOTAL]"
     for name in rows.select(pl.col(pl.Float64)).columns if rows.height > 2 else ():
         value = pl.col(name)

@@ -1,6 +1,7 @@
 """Reads what a store says of a list of ideas."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -13,7 +14,7 @@ from lexstore.language.world import DICTIONARIES, MODEL_WRITTEN, World, world_of
 from lexstore.scoring.gathering import IdeaData
 from lexstore.scoring.links import name_table
 from lexstore.scoring.pool import require_scorable, scorer_class
-from lexstore.scoring.precedents import name_queries, words_needed
+from lexstore.scoring.precedents import described, name_queries, words_needed
 from lexstore.scoring.senses import plain_pos
 from lexstore.store.connection import Connection
 from lexstore.store.loading import load_compounds, load_vectors, query_with
@@ -52,6 +53,11 @@ def common_words(connection: Connection, most: int = DEFAULT_IDEAS) -> list[str]
 def read_meanings(connection: Connection, ideas: Sequence[Idea]) -> tuple[list[Meaning], Lexicon]:
     language = store_language(connection)
     glosses = [read_gloss(idea.means or idea.gloss, language, idea.pos) for idea in ideas]
+    # A definition such as `the sound of a dog` tells the part of speech where nothing else does.
+    glosses = [
+        gloss if gloss.pos else replace(gloss, pos=read_gloss(described(idea, with_examples=False), language).pos)
+        for idea, gloss in zip(ideas, glosses, strict=True)
+    ]
     lexicon = read_lexicon(connection, (spelling for gloss in glosses for spelling in gloss.lookups(language)))
     return [understand(gloss, language, lexicon.look_up) for gloss in glosses], lexicon
 
