@@ -59,8 +59,8 @@ def test_families_count_members_with_and_without_vectors(tiny):
     assert tiny.sql(sizes).row(0) == (2, 3)
 
 
-def test_an_empty_manifest_gives_an_empty_store(build):
-    assert build({}).sql("SELECT count(*), cam('a', 'b') FROM measures").row(0) == (0, None)
+def test_a_store_without_vectors_can_be_queried(build):
+    assert build(lexicon=lexicon(a=1)).sql("SELECT count(*), cam('a', 'b') FROM measures").row(0) == (0, None)
 
 
 def test_the_character_rule(build):
@@ -157,6 +157,9 @@ def test_a_rebuild_keeps_the_users_work_and_drops_what_left_the_manifest(tiny):
         ('[segmentations]\npath = "lexicon.csv"', "left_word"),
         ('[lexicon]\npath = "lexicon.csv"\nsha256 = "' + "0" * 64 + '"', "sha256"),
         ('[lexicon]\npath = "lexicon.csv"\n[vectors]\npath = "edges.csv"', "edges.csv, line 1"),
+        ("", "names no source"),
+        ('language = "en"', "names no source"),
+        ('[[lexicon]]\npath = "lexicon.csv"\n[[lexicon]]\npath = "lexicon.csv"', "one [lexicon]"),
         ("[lexicon", "not valid TOML"),
     ],
 )
@@ -184,9 +187,9 @@ def test_a_file_that_is_not_this_format_is_refused_untouched(cli, tiny, tmp_path
         assert (tmp_path / name).read_bytes() == before
 
 
-def test_init_writes_a_manifest_that_builds_and_never_overwrites(cli, tmp_path):
+def test_init_writes_a_manifest_to_fill_in_and_never_overwrites(cli, tmp_path):
     assert cli("init").code == 0
-    assert cli("build").code == 0
+    cli("build").refused("names no source")
     cli("init").refused("exists already")
     every_section = (
         (tmp_path / "lexstore.toml").read_text("utf-8").replace("\n# [", "\n[").replace("\n# path", "\npath")

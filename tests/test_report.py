@@ -144,7 +144,7 @@ def test_stores_with_little_in_them(bare):
     page = page_of(bare)
     assert "The models need vectors" in page.text
     assert not figures_in(page)
-    assert "The store has no words" in page_of(lexstore.build({}, bare.path)).text
+    assert "The store has no words" in page_of(lexstore.build({}, bare.path.with_name("empty.duckdb"))).text
 
 
 def test_stale_fits_are_left_out(tiny):

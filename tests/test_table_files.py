@@ -17,7 +17,9 @@ def read(tmp_path):
     def run(content, kind="lexicon", **settings):
         (tmp_path / "table").write_bytes(content if isinstance(content, bytes) else content.encode())
         source = Source(tmp_path / "table", kind, **{"language": "en"} | settings)
-        rows = pl.concat(read_rows(source, Tally())).drop("line", "pos", strict=False)
+        rows = pl.concat(read_rows(source, Tally())).drop(
+            "line", "pos", "participant", "correct", "in_mean", "is_trial", strict=False
+        )
         return rows.rows()
 
     return run

@@ -4,15 +4,17 @@ from collections.abc import Generator, Iterator
 
 import polars as pl
 
-from lexstore.errors import SourceError
+from lexstore.errors import SourceError, first_few
 from lexstore.language.world import part_columns
+from lexstore.sources import latencies
 from lexstore.sources.conceptnet import read_conceptnet, relation_name
+from lexstore.sources.conversion import Conversion
 from lexstore.sources.header import Column
-from lexstore.sources.latencies import trials
 from lexstore.sources.source import Source, Tally
 from lexstore.sources.tables import LINE, read_table, refuse_where
 
 WORD = Column("word", required=True)
+FREQUENCY = pl.col("frequency")
 POS = Column("pos", headings=("pos", "part of speech"))
 COLUMNS = {
     "lexicon": (WORD, Column("frequency", number=True, headings=("frequency", "freq", "count")), POS),
@@ -36,24 +38,40 @@ COLUMNS = {
         *map(Column, ("language", "form", "sense", "head")),
         POS,
     ),
-    "latencies": (WORD, Column("rt", number=True, required=True), Column("error_rate", number=True, logical=True)),
+    "latencies": (WORD, *latencies.COLUMNS),
     "norms": (WORD,),
 }
 REPEATED = "the word came earlier, and its first row wins"
+MERGE_OUTCOMES = {
+    "lexicon": "their frequencies are added",
+    "pos": "the first row wins",
+    "segmentations": "the first row wins",
+    "latencies": "their rows are left out",
+    "norms": "their rows are left out",
+}
 TOTAL = r"(?i)^\W*((grand )?total|sum|summe|gesamt|合计|总计)\W*$"
 
 
 def read_rows(source: Source, tally: Tally) -> Generator[pl.DataFrame]:
     """The source's rows in the store's columns. Edges come in batches, since only they can be huge."""
+    conversion = Conversion(source.convert) if source.convert else None
+    batches = read_conceptnet(source, tally) if source.layout == "conceptnet" else _complete_rows(source, tally)
+    batches = map(conversion.apply, batches) if conversion else batches
     if source.layout == "conceptnet":
-        yield from read_conceptnet(source, tally)
+        yield from batches
     elif source.kind == "edges":
-        for rows in _complete_rows(source, tally):
+        for rows in batches:
             relation, weight = relation_name(pl.col("relation")), pl.col("weight").fill_null(1.0)
             yield rows.select("start_word", relation, "end_word", weight)
     else:
-        rows = _without_total(pl.concat(_complete_rows(source, tally)), tally)
+        rows = _without_total(pl.concat(batches), tally)
+        if conversion and source.kind in ("latencies", "norms"):  # People saw two words, and a mean is of neither.
+            rows = tally.keep(
+                rows, pl.col("written").n_unique().over("word") == 1, "it converts to the same as another word"
+            )
         yield _FINISH[source.kind](rows, source, tally)
+    if conversion:
+        conversion.note_merges(tally, MERGE_OUTCOMES.get(source.kind, "the word has the rows of each"))
 
 
 def _measure(at: int) -> str:
@@ -95,11 +113,16 @@ def _first_per_word(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.Data
 
 def _lexicon(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
     cause = "the frequency VALUE is negative. Give counts or rates, not their logarithms."
-    refuse_where(rows, pl.col("frequency") < 0, "frequency", source, cause)
+    refuse_where(rows, FREQUENCY < 0, "frequency", source, cause)
     if rows.is_empty():
         raise SourceError(source, "it gives no words." + "".join(f" Skipped: {why}." for why in tally.skipped))
-    if rows["frequency"].null_count() == rows.height:
-        tally.notes.append('no frequencies: name their column with columns = { frequency = "..." }')
+    if not rows["frequency"].count() and tally.unread_columns:
+        advice = f'name one of {first_few(tally.unread_columns)} with columns = {{ frequency = "..." }}'
+        tally.notes.append(f"no frequencies: {advice}")
+    if source.convert:
+        rows = tally.keep(rows, pl.col("written").is_first_distinct(), REPEATED)
+        rows = rows.with_columns(pl.when(FREQUENCY.count().over("word") > 0).then(FREQUENCY.sum().over("word")))
+        rows = tally.keep(rows, pl.col("word").is_first_distinct(), "added to the word that it converts to")
     return _first_per_word(rows, source, tally)
 
 
@@ -138,6 +161,8 @@ def _norms(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
     headings = {_measure(at): heading for at, heading in enumerate(source.measures)}
     rows = rows.with_columns(pl.lit(None, pl.Float64).alias(name) for name in headings.keys() - rows.columns)
     rows = tally.keep(rows, pl.any_horizontal(pl.col(list(headings)).is_not_null()), "no values")
+    if further := rows.height - rows["word"].n_unique():
+        tally.notes.append(f"further rows of the same words, averaged with them: {further:,}")
     values = rows.unpivot(list(headings), index="word", variable_name="measure").drop_nulls()
     return values.with_columns(pl.col("measure").replace(headings))
 
@@ -148,6 +173,6 @@ _FINISH = {
     "segmentations": _segmentations,
     "definitions": _definitions,
     "precedents": _precedents,
-    "latencies": trials,
+    "latencies": latencies.latency_rows,
     "norms": _norms,
 }

@@ -1,41 +1,104 @@
-"""Brings reaction times to milliseconds and error rates to proportions, and refuses what looks like another unit."""
+"""Brings reaction times to milliseconds and errors to proportions, and marks the rows that count for a word's mean."""
 
 import re
 from pathlib import Path
 
 import polars as pl
 
-from lexstore.errors import SourceError
-from lexstore.sources.source import Source, Tally
+from lexstore.errors import SourceError, first_few
+from lexstore.sources.header import Column
+from lexstore.sources.source import EXAMPLES, LINE, Source, Tally
 from lexstore.sources.tables import PERCENT_SIGN, refuse_where
 
+COLUMNS = (
+    Column("rt", number=True, required=True),
+    Column("error_rate", number=True, logical=True),
+    Column("correct", headings=("correct", "is_correct", "accuracy", "acc")),
+    Column("error", headings=("error", "errors", "err", "incorrect")),
+    Column("participant", headings=("participant", "participant_id", "subject", "subject_id", "subj", "ppt")),
+)
+LIMITS = 100, 10_000
+"""In milliseconds. A faster response is a slip, and a slower one a lapse."""
 # No one responds in 20 ms, and no experiment's typical trial takes 20 s.
 SECONDS_BELOW = 20
 MILLISECONDS_ABOVE = 200
+TIMEOUT_CODES = [-1.0, -9.0, -99.0, -999.0, -9999.0]
+REPEATS_AMONG_TRIALS = 0.1
+"""A table of means may have the odd word twice. One in which a greater share of the rows are repeats holds trials."""
 ACCURACY = re.compile(r"(?<![a-z])(acc|correct)", re.IGNORECASE)
+RECORDED_ACCURACY = re.compile(r"(^|[._ ]|is)(acc|accuracy|corr|correct|correctness)$", re.IGNORECASE)
+"""As E-Prime's `Target.ACC` and PsychoPy's `key_resp.corr`."""
+ANSWERS = {"true": "1", "false": "0", "t": "1", "f": "0", "yes": "1", "no": "0", "y": "1", "n": "0", "na": None}
+VERDICTS = {"correct": "1", "incorrect": "0", "wrong": "0", "error": "0", "nan": None}
 RT, ERRORS = pl.col("rt"), pl.col("error_rate")
 
 
-def trials(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
+def latency_rows(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
     """A trial without a time is often an error or a timeout, so it still counts for its word's error rate."""
-    rows = rows.with_columns(pl.when(RT > 0).then(RT))
-    rows = tally.keep(rows, RT.is_not_null() | (ERRORS.is_not_null() & RT.is_not_null().any().over("word")), "no rt")
-    rows = _as_proportions(_in_milliseconds(rows, source), source)
-    if further := rows.height - rows["word"].n_unique():
-        tally.notes.append(f"{further:,} further rows of the same words are averaged as trials")
-    if rows.height and rows["error_rate"].null_count() == rows.height:
-        tally.notes.append('no error rates: name their column with columns = { error_rate = "..." }')
-    return rows.select("word", "rt", "error_rate")
+    repeats = rows.height - rows["word"].n_unique()
+    are_trials = repeats > REPEATS_AMONG_TRIALS * rows.height or rows["participant"].count() > 0
+    rows = _with_errors(_as_proportions(_in_milliseconds(rows, source), source), source, tally, are_trials)
+    rows = tally.keep(rows, RT.is_not_null() | ERRORS.is_not_null(), "no rt")
+    fastest, slowest = source.limits or LIMITS
+    limits = f"{fastest:,g} to {slowest:,g} ms"
+    is_outside, is_wrong = ~RT.is_between(fastest, slowest), ERRORS.eq_missing(1)
+    cause = f"most times, such as VALUE, are outside {limits}. If they are right, set limits = [FASTEST, SLOWEST]."
+    refuse_where(rows, is_outside & (is_outside.mean() > 0.5), "rt", source, cause)
+    rows = rows.with_columns(
+        in_mean=(~is_outside & ~is_wrong).fill_null(False),
+        correct=pl.when(ERRORS.is_in([0.0, 1.0])).then(ERRORS == 0),
+        is_trial=pl.lit(are_trials),
+    )
+    for what, count in (
+        ("further rows of the same words, averaged with them", rows.height - rows["word"].n_unique()),
+        ("wrong answers, left out of the means", rows.filter(is_wrong & RT.is_not_null()).height),
+        (f"times outside {limits}, left out of the means", rows.filter(is_outside & ~is_wrong).height),
+    ):
+        if count:
+            tally.notes.append(f"{what}: {count:,}")
+    if untimed := rows.filter(~pl.col("in_mean").any().over("word"))["word"].unique(maintain_order=True).to_list():
+        tally.notes.append(f"words with no time to average: {len(untimed):,} ({first_few(untimed, EXAMPLES)})")
+    return rows.select(LINE, "word", "rt", "error_rate", "participant", "correct", "in_mean", "is_trial")
 
 
 def _in_milliseconds(rows: pl.DataFrame, source: Source) -> pl.DataFrame:
+    is_negative = (RT < 0) & ~RT.is_in(TIMEOUT_CODES)
+    cause = (
+        "numbers such as VALUE are not times, but perhaps z-scores. Name a column of times, or put this in [[norms]]."
+    )
+    refuse_where(rows, is_negative & (is_negative.mean() > 0.1), "rt", source, cause)
+    rows = rows.with_columns(pl.when(RT > 0).then(RT))
     if source.units.get("rt") == "s":
         cause = 'latencies such as VALUE look like milliseconds, not seconds. Remove rt = "s" from units.'
         refuse_where(rows, (RT.median() > MILLISECONDS_ABOVE) & (RT > 0), "rt", source, cause)
         return rows.with_columns(RT * 1000)
     if "rt" not in source.units:
-        cause = 'latencies such as VALUE look like seconds. Add units = { rt = "s" }.'
+        cause = 'VALUE is no time in milliseconds. For seconds, add units = { rt = "s" }. Logarithms go in [[norms]].'
         refuse_where(rows, (RT.median() < SECONDS_BELOW) & (RT > 0), "rt", source, cause)
+    return rows
+
+
+def _with_errors(rows: pl.DataFrame, source: Source, tally: Tally, are_trials: bool) -> pl.DataFrame:
+    """Without error rates, takes the errors from a column that says which answers were correct, or which were not."""
+    if rows["error_rate"].count() or rows.is_empty():
+        return rows
+    for name in (name for name in ("correct", "error") if rows[name].count()):
+        text = pl.col(name).str.to_lowercase().replace(ANSWERS | (VERDICTS if name == "correct" else {}))
+        share = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        unclear = rows.filter(text.is_not_null() & ~share.is_between(0, 1).fill_null(False))
+        if unclear.is_empty():
+            return rows.with_columns(error_rate=1 - share if name == "correct" else share)
+        if are_trials or name in source.columns:
+            cause = (
+                f"{unclear[name][0]!r} does not say whether the answer was correct, as 1 and 0 or TRUE and FALSE do."
+            )
+            raise SourceError(source, f"{cause} Name the column that does as correct or error_rate.", unclear[LINE][0])
+    for heading in filter(RECORDED_ACCURACY.search, tally.unread_columns if are_trials else []):
+        advice = f'Add correct = "{heading}" to columns, or name the column that says which answers were correct.'
+        raise SourceError(source, f"these trials seem to include wrong answers. {advice}")
+    tally.notes.append(
+        'no errors are known: name their column with columns = { error_rate = "..." } or correct = "..."'
+    )
     return rows
 
 

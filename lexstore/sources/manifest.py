@@ -16,8 +16,8 @@ from lexstore.shipped import STARTER, check
 from lexstore.sources.files import WINDOWS_PATH, require_file
 from lexstore.sources.source import Source
 
-SINGLE = ("lexicon", "pos", "segmentations", "vectors")
-REPEATABLE = ("edges", "definitions", "precedents", "latencies", "norms")
+SINGLE = ("lexicon", "pos", "vectors")
+REPEATABLE = ("segmentations", "edges", "definitions", "precedents", "latencies", "norms")
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
 _SOURCE_KEYS = {field.name for field in fields(Source)}
 
@@ -26,8 +26,7 @@ _SOURCE_KEYS = {field.name for field in fields(Source)}
 class Manifest:
     language: str | None
     sources: list[Source]
-    segmentation: Mapping[str, Any]
-    """`method`, and the settings of `lookup`."""
+    splits_characters: bool
     keep_all_vectors: bool
     models: Mapping[str, Any]
     folder: Path
@@ -65,11 +64,13 @@ def load_manifest(
     document |= overrides
     sections = {kind: _sections(document[kind]) for kind in (*SINGLE, *REPEATABLE) if kind in document}
     checkable = {kind: [_checkable(section) for section in found] for kind, found in sections.items()}
+    for kind in (kind for kind in SINGLE if len(sections.get(kind, ())) > 1):
+        raise LexstoreError(f"{origin}: a store has one [{kind}], and this has {len(sections[kind])}. Join the files.")
     singles = {kind: found[0] for kind, found in checkable.items() if kind in SINGLE and len(found) == 1}
     check(document | checkable | singles, "manifest", origin)
 
-    segmentation = sections.get("segmentations", [{}])[0]
-    if segmentation.get("method") == "lookup" and "path" not in segmentation:
+    rules = sections.get("segmentations", [])
+    if any(rule.get("method") == "lookup" and "path" not in rule for rule in rules):
         raise LexstoreError(f'{origin}: method = "lookup" splits only listed words. Give the list as path.')
     language = document.get("language")
     sources = [
@@ -82,7 +83,7 @@ def load_manifest(
     return Manifest(
         language,
         [_fetched(source, progress) for source in _named_apart(sources)],
-        segmentation,
+        any(rule.get("method") == "characters" for rule in rules),
         sections.get("vectors", [{}])[0].get("keep") == "all",
         document.get("models", {}),
         folder,
@@ -116,6 +117,10 @@ def _sources(kind: str, section: Mapping[str, Any], folder: Path, language: str 
     settings: dict[str, Any] = {
         key: value for key, value in {**preset, **section, **merged}.items() if key in _SOURCE_KEYS
     }
+    settings["only"] = {str(heading): values for heading, values in settings["only"].items()}
+    settings["rule"] = {key: section[key] for key in ("method", "min_length", "linking") if key in section}
+    if limits := settings.get("limits"):
+        settings["limits"] = tuple(sorted(limits))
     settings["measures"] = tuple(settings.get("measures", ()))
     if kind == "norms" and not settings["measures"]:
         raise LexstoreError(f'{origin}: name the columns of norms with measures = ["...", "..."].')

@@ -28,10 +28,12 @@ NUMBER = re.compile(rb"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infini
 ROW_NUMBER = re.compile(rb'"?\d+"?[ \t]+[^-+.\d\s]')
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
 EXPORT = "Export the vectors as word2vec text, in gensim with save_word2vec_format."
+SPARSE = "these vectors are sparse, as index:value. Reduce them to dense ones, as by SVD."
 NOT_VECTORS = {
     rb"\x80[\x02-\x05]|\(dp?\d|\(lp?\d|c\w[\w.]*\n\w+\n[(pq]": f"this is a pickle, which could run code. {EXPORT}",
     rb"\xba\x16\x4f\x2f": "this is a fastText model. Use its .vec file, or export it as word2vec text.",
     rb"\x93NUMPY": f"this is a NumPy array, which has no words. {EXPORT}",
+    rb"(\d+ \d+\s*\n)?\S+([ \t]\d+:[-+.\deE]+)+\s*(\n|$)": SPARSE,
 }
 
 
@@ -78,7 +80,12 @@ def is_table(start: bytes) -> bool:
         return True
     text = start.decode("utf-16" if start.startswith(UTF16_MARKS) else "utf-8-sig", "replace").encode()
     lines = list(islice(filter(bytes.strip, io.BytesIO(text)), LINES_SAMPLED))
-    if not lines or HEADER.match(text) or any(re.match(magic, start) for magic in NOT_VECTORS):
+    if (
+        not lines
+        or HEADER.match(text)
+        or _is_headerless_binary(start)
+        or any(re.match(magic, start) for magic in NOT_VECTORS)
+    ):
         return False
     width = mode(map(_trailing_numbers, lines))
     separated = mode(_trailing_numbers(re.sub(rb"[,;|]", b" ", line)) for line in lines)
@@ -108,6 +115,9 @@ def open_vectors(stream: Stream, source: Source) -> VectorFile:
         if _is_binary(start[header.end() :], width):
             stream.read(header.end())
             return VectorFile(source, width, promised, True, encoding, _binary_records(stream, width, source))
+    if _is_headerless_binary(start):
+        advice = "Put a first line with the number of words and of dimensions, as in `50000 300`."
+        raise SourceError(source, f"this looks like word2vec binary without its header. {advice}")
     if start.startswith(UTF16_MARKS):
         text = io.TextIOWrapper(stream, "utf-16", errors="replace")
         return _open_text(iter(lambda: text.readline(MAX_LINE_BYTES + 1).encode(), b""), source, "utf-8")
@@ -116,8 +126,16 @@ def open_vectors(stream: Stream, source: Source) -> VectorFile:
     return _open_text(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), source, encoding)
 
 
+def _is_headerless_binary(start: bytes) -> bool:
+    """A word and a space, and then bytes that no text has."""
+    first = re.match(rb"[^\x00-\x20]{1,100} ([^\n]{0,400})", start)
+    if not first or HEADER.match(start) or start.startswith(UTF16_MARKS):
+        return False
+    return bool(re.search(rb"[\x00-\x08\x0e-\x1f]", start[first.start(1) :][:400])) and not _trailing_numbers(first[0])
+
+
 def _trailing_numbers(line: bytes) -> int:
-    cells = line.split()[1:]
+    cells = line.split()[not line[:1].isspace() :]  # The word may itself be a space or a tab.
     return next((count for count, cell in enumerate(reversed(cells)) if not NUMBER.fullmatch(cell)), len(cells))
 
 
@@ -132,7 +150,7 @@ def _open_text(lines: Iterator[bytes], source: Source, encoding: str) -> VectorF
     first = list(islice(rows, LINES_SAMPLED))
     if not first:
         raise SourceError(source, "the file is empty.")
-    if b"\r" in first[0][1]:
+    if b"\r" in first[0][1].lstrip():
         raise SourceError(source, "the lines end in CR alone. Save the file with LF or CRLF.", first[0][0])
     header = HEADER.match(first[0][1])
     first = first[bool(header) :]
@@ -169,6 +187,8 @@ def _text_records(rows: Iterator[tuple[int, bytes]], width: int, source: Source)
         if numbers.count(b" ") != width - 1 or b"\t" in line:
             # A word may hold spaces, so the numbers are counted from the right.
             word, *cells = line.rsplit(None, width)
+            if len(cells) == width - 1 and line[:1].isspace() and NUMBER.fullmatch(word.strip()):
+                word, cells = b"", [word.strip(), *cells]  # The word is a space or a tab.
             if len(cells) < width:
                 cause = f"{len(cells)} numbers, where the vectors have {width}. Was the download cut short?"
                 raise SourceError(source, cause, number)

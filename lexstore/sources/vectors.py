@@ -10,6 +10,7 @@ import polars as pl
 from lexstore.arrays import Floats
 from lexstore.errors import SourceError
 from lexstore.language.case import as_term
+from lexstore.sources.conversion import Conversion
 from lexstore.sources.files import PARQUET, head, open_stream
 from lexstore.sources.header import Column, locate, require
 from lexstore.sources.parquet import parquet_frames
@@ -32,6 +33,7 @@ class WordFilter:
 
     def __init__(self, source: Source, tally: Tally, mentioned: Collection[str], keep_all: bool) -> None:
         self.source, self.tally, self.mentioned = source, tally, mentioned
+        self.conversion = Conversion(source.convert) if source.convert else None
         self.terms = None if keep_all else {as_term(word, source.language) for word in mentioned}
         self.phrases = {as_term(word, source.language) for word in mentioned if " " in word}
 
@@ -48,8 +50,10 @@ class WordFilter:
             word = term if term in self.mentioned else term.replace("_", " ")
         elif "_" in word and word not in self.mentioned and as_term(word, self.source.language) in self.phrases:
             word = word.replace("_", " ")
-        wanted = self.terms is None or as_term(word, self.source.language) in self.terms
-        return word if wanted else self._skip(UNMENTIONED)
+        converted = self.conversion.convert(word) if self.conversion else word
+        if self.terms is not None and as_term(converted, self.source.language) not in self.terms:
+            return self._skip(UNMENTIONED)
+        return self.conversion(word) if self.conversion else word
 
     def _skip(self, reason: str) -> str | None:
         self.tally.skip(reason)
@@ -83,6 +87,8 @@ def read_vectors(source: Source, tally: Tally, spelling: WordFilter) -> Generato
                 yield [word for word, keep in zip(words, usable, strict=True) if keep], vectors[usable]
     if not tally.read:
         raise SourceError(source, "it holds no vectors.")
+    if spelling.conversion:
+        spelling.conversion.note_merges(tally, "the first vector wins")
 
 
 def _from_records(file: VectorFile, tally: Tally, spelling: WordFilter) -> Iterator[Batch]:

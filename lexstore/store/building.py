@@ -6,9 +6,10 @@ from pathlib import Path
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from lexstore.errors import LexstoreError, SourceError, first_few, option
+from lexstore.errors import LexstoreError, SourceError, option
 from lexstore.progress import Progress
 from lexstore.sources.manifest import Manifest
+from lexstore.sources.source import Source
 from lexstore.store.counts import store_counts
 from lexstore.store.freshness import MODEL_INPUTS, digests, edited_tables
 from lexstore.store.ingest import clear_vectors, load_embeddings, load_tables
@@ -21,7 +22,7 @@ from lexstore.store.migrate import migrate_draft
 from lexstore.store.replace import replacing
 from lexstore.store.schema import BASE_TABLES, create_missing_tables, empty_tables, statement
 from lexstore.store.shipped_precedents import add_shipped_precedents
-from lexstore.store.summary import BuildSummary
+from lexstore.store.summary import BuildSummary, summarise
 
 INDEXES = "SELECT sql FROM duckdb_indexes()"
 
@@ -55,7 +56,7 @@ def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: P
         progress("Saving", None, "")
         counts = store_counts(draft)
         memo |= {"build": built, "counts": counts, **built}
-        return BuildSummary(_accounts(ledger), counts, notes + _notes(draft))
+        return summarise(draft, _accounts(ledger), counts, notes)
 
 
 def _set_edits_aside(draft: Connection, ledger: Ledger, replace_edits: bool) -> list[str]:
@@ -93,27 +94,29 @@ def _fill_base_tables(draft: Connection, manifest: Manifest, ledger: Ledger) -> 
 
     ledger.progress("Matching and splitting words", None, "")
     run("entries", has_lexicon=has_lexicon)
-    for step in ("respellings", "edges", "definitions", "precedents", "latencies", "norms", "listed_words"):
+    for step in ("respellings", "edges", "definitions", "precedents", "latencies", "norms", "splits"):
         run(step)
-    rule = manifest.segmentation
-    run("split_by_file", for_lookup=rule.get("method") == "lookup")
-    if rule.get("method") == "characters":
+    lists = [source for source in manifest.sources if source.kind == "segmentations"]
+    lookups = [source for source in lists if source.rule.get("method") == "lookup"]
+    for source in lists:
+        _require_parts(draft, source)
+    run("listed_words", sources=[source.name for source in lists], lookup_sources=[source.name for source in lookups])
+    if manifest.splits_characters:
         run("split_by_characters")
-    elif rule.get("method") == "lookup":
-        run("split_by_lookup", min_length=rule.get("min_length", 3), linking=["", *rule.get("linking", [])])
-    elif listed := manifest.source("segmentations"):
-        _require_parts(draft, listed)
-    run("segmentations")
-
+    for source in lookups:
+        min_length, linking = source.rule.get("min_length", 3), ["", *source.rule.get("linking", [])]
+        run("split_by_lookup", source=source.name, min_length=min_length, linking=linking)
     if vectors is not None and has_lexicon:
         run("mentions")
         load_embeddings(draft, vectors, ledger, manifest.keep_all_vectors, has_lexicon=True)
-        run("exact_parts")
+    run("split_by_file")
+    run("segmentations")
 
 
-def _require_parts(draft: Connection, listed: object) -> None:
-    ((words, with_parts),) = draft.table("splits").aggregate("count(*), count(left_word)").fetchall()
-    if words and not with_parts:
+def _require_parts(draft: Connection, listed: Source) -> None:
+    counts = "SELECT count(*), count(left_word) FROM _lexstore.read_segmentations WHERE source = ?"
+    ((words, with_parts),) = draft.execute(counts, [listed.name]).fetchall()
+    if words and not with_parts and not listed.rule.get("method"):
         advice = 'Name their columns with columns = { left_word = "...", right_word = "..." }'
         raise SourceError(listed, f'no row has a left_word and a right_word. {advice}, or add method = "lookup".')
 
@@ -122,21 +125,8 @@ def _accounts(ledger: Ledger) -> pl.DataFrame:
     rows = []
     for reading in ledger.readings:
         source, tally = reading.source, reading.tally
-        why = [f"{rows:,}: {reason}" for reason, rows in tally.skipped.most_common()] + tally.notes
+        why = tally.reasons() + tally.notes
         why += ["unchanged, so not read again"] * reading.unchanged
         rows.append((source.kind, source.name, tally.read, tally.kept, tally.skipped.total(), "; ".join(why)))
     schema = {"kind": str, "name": str, "read": int, "kept": int, "skipped": int, "why": str}
     return pl.DataFrame(rows, schema, orient="row")
-
-
-def _notes(draft: Connection) -> list[str]:
-    notes = []
-    if matches := draft.execute(statement("build/case_matches")).fetchall():
-        examples = first_few((f"{written} as {word}" for written, word in matches), 3)
-        notes.append(f"Words that matched only when case was ignored: {len(matches):,} ({examples}).")
-    for reason, words in draft.table("excluded").aggregate("reason, count(*) AS n").order("n DESC").fetchall():
-        notes.append(f"Not in compounds, {words:,}: {reason}.")
-    if sample := draft.execute(statement("build/lookup_sample")).fetchall():
-        splits = "".join(f"\n  {word} = {left} + {right}" for word, left, right in sample)
-        notes.append(f"A random sample of the splits found by lookup:{splits}")
-    return notes

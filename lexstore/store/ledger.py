@@ -67,7 +67,8 @@ class Ledger:
         # A new source must be read whatever its hash is, so the two go on together.
         if earlier and earlier["fingerprint"] == reading.fingerprint:
             reading.unchanged = True
-            reading.tally = Tally(earlier["rows_read"], Counter(dict(earlier["skipped"])), earlier["notes"])
+            skipped, examples = Counter(dict(earlier["skipped"])), dict(earlier["examples"])
+            reading.tally = Tally(earlier["rows_read"], skipped, earlier["notes"], examples)
         return reading
 
     def forget(self, kind: str) -> None:
@@ -81,9 +82,10 @@ class Ledger:
             path = source.url or (recorded_path(source.data, folder) if isinstance(source.data, Path) else None)
             identity = [source.kind, source.name, path, reading.hash, source.licence, source.citation]
             counts = [tally.read, tally.kept, tally.skipped.total(), list(tally.skipped), list(tally.skipped.values())]
+            examples = list(tally.examples), list(tally.examples.values())
             self.connection.execute(
-                "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, map(?, ?), ?, ?, ?)",
-                [*identity, *counts, tally.notes, reading.stamp, reading.fingerprint],
+                "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, map(?, ?), ?, ?, ?, map(?, ?))",
+                [*identity, *counts, tally.notes, reading.stamp, reading.fingerprint, *examples],
             )
 
 

@@ -40,6 +40,7 @@ def migrate_draft(draft: Connection, folder: Path) -> None:
     earlier_digests = digests(draft, BASE_TABLES)
     draft.execute(statement("build/migrate_vocabularies"))
     draft.execute(statement("build/migrate_candidates"))
+    draft.execute(statement("build/migrate_sources"))
     create_missing_tables(draft, settings["width"])
     add_shipped_precedents(draft, settings["language"])
     draft.execute(statement("build/migrate_latency_runs"))

@@ -12,7 +12,17 @@ from duckdb import DuckDBPyConnection as Connection
 from lexstore.shipped import SQL
 
 INNER = "_lexstore"
-BASE_TABLES = ("entries", "segmentations", "embeddings", "edges", "definitions", "latencies", "norms", "precedents")
+BASE_TABLES = (
+    "entries",
+    "segmentations",
+    "embeddings",
+    "edges",
+    "definitions",
+    "latencies",
+    "trials",
+    "norms",
+    "precedents",
+)
 """The public tables that come from the manifest."""
 
 KINDS = {"tables": "TABLE", "inner": "TABLE", "views": "VIEW", "macros": "MACRO"}

@@ -1,8 +1,23 @@
-"""The account that a build gives of itself."""
+"""The account that a build gives of itself: what became of each source's rows, and then of its words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from lexstore.errors import first_few
+from lexstore.sources.conversion import converter
+from lexstore.store.loading import query_with
+from lexstore.store.schema import statement
+
+EXAMPLES = 3
+SAMPLE = 500
+"""This many of the words lost for one reason are tried with each conversion."""
+CONVERSIONS = {"t2s": "traditional", "s2t": "simplified"}
+WORTH_CONVERTING = 0.05
+"""The least share of a source's words that a conversion must gain."""
 
 
 @dataclass(frozen=True)
@@ -12,3 +27,77 @@ class BuildSummary:
     counts: dict[str, int]
     """The rows of the store's main tables."""
     notes: list[str]
+    losses: pl.DataFrame
+    """For each source and `reason` why words met nothing: `kind`, `name`, its `words`, those `lost`, and `examples`."""
+
+
+def summarise(draft: Connection, sources: pl.DataFrame, counts: dict[str, int], notes: list[str]) -> BuildSummary:
+    """`draft` still has the build's temporary tables."""
+    draft.execute(statement("build/source_words"))
+    studied = draft.table("source_words").filter("kind IN ('segmentations', 'latencies', 'norms')").select("word")
+    draft.register("why_not", query_with(draft, "why_not_compounds", wanted=studied.distinct().pl()).to_arrow())
+    parameters = {"has_vectors": "vectors" in sources["kind"], "sample": SAMPLE}
+    losses = draft.sql(statement("build/losses"), params=parameters).pl()
+    notes = [*notes, *_matching_notes(draft), *_splitting_notes(draft), *_loss_notes(draft, losses)]
+    examples = pl.col("sample").list.head(EXAMPLES).list.join(", ")
+    return BuildSummary(sources, counts, notes, losses.with_columns(examples=examples).drop("sample"))
+
+
+def _rows(draft: Connection, step: str) -> list[tuple[Any, ...]]:
+    return draft.execute(statement(f"build/{step}")).fetchall()
+
+
+def _counted(words: list[str]) -> str:
+    return f"{len(words):,} ({', '.join(words[:EXAMPLES])})"
+
+
+def _matching_notes(draft: Connection) -> Iterator[str]:
+    if matches := [f"{written} as {word}" for written, word in _rows(draft, "case_matches")]:
+        yield f"Words that matched only when case was ignored: {_counted(matches)}."
+    for kind, name, words in _rows(draft, "merged_by_case"):
+        yield f"Words that the {kind} {name!r} have in several cases, and whose rows are averaged: {_counted(words)}."
+
+
+def _splitting_notes(draft: Connection) -> Iterator[str]:
+    if overruled := [word for (word,) in _rows(draft, "overruled_splits")]:
+        yield f"Words listed with different parts, of which the first win: {_counted(overruled)}."
+    for reason, words, examples in _rows(draft, "excluded_examples"):
+        yield f"Not in compounds, {words:,}: {reason} ({', '.join(examples)})."
+    if affixes := _rows(draft, "affixes_without_vectors"):
+        yield (
+            f"Affixes without a vector: {len(affixes):,} ({first_few((affix for affix, _ in affixes), EXAMPLES)}). "
+            "The models need one for each part, so their words are left out. To study them, add a vector for each "
+            "affix under that spelling."
+        )
+    if sample := _rows(draft, "lookup_sample"):
+        splits = "".join(f"\n  {word} = {left} + {right}" for word, left, right in sample)
+        yield f"A random sample of the splits found by lookup:{splits}"
+
+
+def _loss_notes(draft: Connection, losses: pl.DataFrame) -> Iterator[str]:
+    # A layout's norms come from the rows of its lexicon or latencies, and would be told twice.
+    losses = losses.unique(["name", "words", "lost", "reason"], keep="first", maintain_order=True)
+    for (kind, name, words), reasons in losses.group_by("kind", "name", "words", maintain_order=True):
+        steps = reasons.select("lost", "reason", "sample").rows()
+        listed = "".join(f"\n  {lost:,}: {reason} ({', '.join(sample[:EXAMPLES])})" for lost, reason, sample in steps)
+        yield f"Of {words:,} words in the {kind} {name!r}, {words - reasons['lost'].sum():,} match. The others:{listed}"
+        for conversion, characters in CONVERSIONS.items():
+            gain = sum(lost * _share_gained(draft, kind, sample, conversion) for lost, _, sample in steps)
+            if gain >= WORTH_CONVERTING * words:
+                advice = f'Add convert = "{conversion}" to the {kind} {name!r}.'
+                yield f"About {round(gain):,} of them are in {characters} characters, unlike the store's. {advice}"
+
+
+def _share_gained(draft: Connection, kind: str, sample: list[str], conversion: str) -> float:
+    """The share of these lost words that a conversion would let match."""
+    chinese = pl.Series(sample).filter(pl.Series(sample).str.contains(r"\p{Han}"))
+    changed = [converted for word in chinese if (converted := converter(conversion)(word)) != word]
+    if not changed:
+        return 0
+    if kind == "lexicon":
+        # The vectors of words that nothing mentions were not kept, so all that shows is that no such word has one.
+        kept = draft.sql("SELECT word FROM embeddings ORDER BY md5(word) LIMIT ?", params=[SAMPLE]).fetchall()
+        changed_among_kept = sum(converter(conversion)(word) != word for (word,) in kept) / max(len(kept), 1)
+        return len(changed) / len(sample) if changed_among_kept < len(changed) / len(sample) / 10 else 0
+    ((found,),) = draft.execute("SELECT count(*) FROM entries WHERE word IN (SELECT unnest(?))", [changed]).fetchall()
+    return found / len(sample)

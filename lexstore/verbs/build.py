@@ -27,6 +27,9 @@ def build(
     if manifest is None and not sections:
         raise LexstoreError("Give a manifest or a starter.")
     loaded = load_manifest({} if manifest is None else manifest, sections, progress)
+    # Only `build({})` of a new store can be meant: it gives one to search in with a pool of your own.
+    if not loaded.sources and (path.exists() or not isinstance(manifest, Mapping)):
+        raise LexstoreError("The manifest names no source. Give one, such as [lexicon] or [vectors], with its path.")
     try:
         return build_store(loaded, path, replace_edits, progress)
     except SourceError as error:

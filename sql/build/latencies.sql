@@ -1,6 +1,14 @@
+CREATE OR REPLACE TEMP TABLE responses AS
+SELECT as_read.* REPLACE (coalesce(respellings.word, as_read.word) AS word)
+FROM _lexstore.read_latencies AS as_read
+LEFT JOIN respellings ON written = as_read.word;
+
 INSERT INTO latencies
-SELECT source, coalesce(respellings.word, trials.word), avg(rt), avg(error_rate)
-FROM _lexstore.read_latencies AS trials
-LEFT JOIN respellings ON written = trials.word
-GROUP BY ALL
-ORDER BY ALL;
+SELECT source, word, avg(rt) FILTER (in_mean), avg(error_rate)
+FROM responses
+GROUP BY source, word
+HAVING bool_or(in_mean)
+ORDER BY source, word;
+
+INSERT INTO trials
+SELECT source, participant, word, rt, correct, in_mean FROM responses WHERE is_trial ORDER BY source, line;

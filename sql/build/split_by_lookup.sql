@@ -1,21 +1,24 @@
--- Listed words become two entries, with an optional linking element between them. The split whose parts
--- have the highest geometric mean frequency wins. A part matches exactly, or else ignoring case.
+-- The words that $source lists become two entries, with an optional linking element between them. The split whose
+-- parts have the highest geometric mean frequency wins. A part matches exactly, or else ignoring case.
+-- A word with a hyphen is split there, whatever the length of its parts; with only one, even where they are no entries.
 INSERT INTO splits
 WITH words AS (
-    SELECT word FROM listed_words WHERE left_word IS NULL
+    SELECT word, regexp_matches(word, '.-.') AS has_hyphen FROM listed_words WHERE for_lookup AND source = $source
 ),
 cuts AS (
     SELECT
         word,
         cut,
-        link,
+        link || repeat('-', has_hyphen::INTEGER) AS gap,
         word[:cut] AS left_text,
-        word[cut + length(link) + 1:] AS rest,
+        word[cut + length(gap) + 1:] AS rest,
         -- The head of a German noun is a noun: Heimweg ends in Weg, not weg.
-        CASE WHEN word[1] = lower(word[1]) THEN rest ELSE upper(rest[1]) || rest[2:] END AS right_text
-    FROM (SELECT word, unnest(range($min_length, length(word))) AS cut FROM words)
+        CASE WHEN has_hyphen OR word[1] = lower(word[1]) THEN rest ELSE upper(rest[1]) || rest[2:] END AS right_text,
+        NOT has_hyphen AND least(cut, length(rest)) < $min_length AS too_short,
+        link = '' AND regexp_full_match(word, '[^-]+-[^-]+') AS is_certain
+    FROM (SELECT *, unnest(range(1, length(word))) AS cut FROM words)
     CROSS JOIN (SELECT unnest($linking::VARCHAR[]) AS link)
-    WHERE lower_case(word[cut + 1:cut + length(link)]) = lower_case(link) AND length(right_text) >= $min_length
+    WHERE lower_case(word[cut + 1:cut + length(gap)]) = lower_case(gap) AND rest <> ''
 ),
 parts AS (
     SELECT DISTINCT ON (text) text, entries.word, ln(1e-9 + coalesce(frequency, 1 / (entries.rowid + 1))) AS weight
@@ -24,17 +27,22 @@ parts AS (
     ORDER BY text, entries.word = text DESC, weight DESC, entries.rowid
 ),
 best AS (
-    SELECT DISTINCT ON (cuts.word) cuts.word, lefts.word AS left_word, rights.word AS right_word
+    SELECT DISTINCT ON (cuts.word)
+        cuts.word, coalesce(lefts.word, left_text) AS left_word, coalesce(rights.word, right_text) AS right_word, too_short
     FROM cuts
-    JOIN parts AS lefts ON lefts.text = left_text
-    JOIN parts AS rights ON rights.text = right_text
-    ORDER BY cuts.word, lefts.weight + rights.weight DESC, length(link), cut
+    LEFT JOIN parts AS lefts ON lefts.text = left_text
+    LEFT JOIN parts AS rights ON rights.text = right_text
+    WHERE is_certain OR (lefts.word IS NOT NULL AND rights.word IS NOT NULL)
+    ORDER BY cuts.word, too_short, lefts.weight + rights.weight DESC NULLS LAST, length(gap), cut
 )
 SELECT
     word,
     left_word,
     right_word,
     'lookup',
-    CASE WHEN left_word IS NULL THEN 'unsegmented: it is not two entries' END
+    CASE
+        WHEN left_word IS NULL THEN 'unsegmented: it is not two entries'
+        WHEN too_short THEN 'unsegmented: a part is shorter than min_length = ' || $min_length
+    END
 FROM words
 LEFT JOIN best USING (word);

@@ -1,4 +1,4 @@
--- Reaction times. One row is a word in a data set; several trials are averaged.
+-- Reaction times. One row is a word in a data set; its correct trials within the limits are averaged.
 CREATE TABLE IF NOT EXISTS latencies (
     dataset    VARCHAR NOT NULL,  -- The source's name in sources.
     word       VARCHAR NOT NULL,  -- The word.

@@ -12,5 +12,6 @@ CREATE TABLE IF NOT EXISTS sources (
     skipped      MAP(VARCHAR, BIGINT),  -- The skipped rows by reason.
     notes        VARCHAR[],             -- What else the reader noticed.
     stamp        VARCHAR,               -- The file's size and times. While they stay, it is not hashed again.
-    fingerprint  VARCHAR                -- Digests the hash and the settings. While it stays, it is not read again.
+    fingerprint  VARCHAR,               -- Digests the hash and the settings. While it stays, it is not read again.
+    examples     MAP(VARCHAR, VARCHAR)  -- For a reason in skipped, the first few words or lines.
 );
