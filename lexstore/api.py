@@ -8,7 +8,18 @@ from typing import Any, Protocol
 import polars as pl
 
 from lexstore.arguments import plain_arguments
-from lexstore.choices import Breakdown, FigureFormat, Fit, Head, Objective, PhonologyPreset, Split, Starter, Transform
+from lexstore.choices import (
+    Breakdown,
+    FigureFormat,
+    Fit,
+    GlossLanguage,
+    Head,
+    Objective,
+    PhonologyPreset,
+    Split,
+    Starter,
+    Transform,
+)
 from lexstore.models.compounds import Compounds
 from lexstore.models.registry import ModelName
 from lexstore.models.selection import Models, select_models
@@ -176,6 +187,7 @@ class Store:
         phonology: PhonologyPreset | FilePath | Mapping[str, Any] | None = None,
         scorer: ScorerName | None = None,
         without: str | Sequence[str] | None = None,
+        gloss_language: GlossLanguage | None = None,
         weights: Mapping[str, float] | None = None,
         relations: Mapping[str, Mapping[str, Any]] | None = None,
         objective: Objective | None = None,
@@ -218,6 +230,7 @@ class Store:
             phonology: Gives a form to each root that has none: a preset, a TOML file, or its keys.
             scorer: What gives a pair its quality.
             without: Sources of evidence to leave out, such as `model-written`.
+            gloss_language: The language that the glosses are in, such as `de`. It fills each empty `means`.
             weights: Replace some of the scorer's weights.
             relations: Replace some rows of the scorer's table of relations.
             objective: What to maximise.
@@ -261,6 +274,7 @@ class Store:
         settings: FilePath | None = None,
         scorer: ScorerName | None = None,
         without: str | Sequence[str] | None = None,
+        gloss_language: GlossLanguage | None = None,
         head: Head | None = None,
         weights: Mapping[str, float] | None = None,
         relations: Mapping[str, Mapping[str, Any]] | None = None,
@@ -277,6 +291,7 @@ class Store:
             settings: A TOML file of search settings.
             scorer: What gives a pair its quality.
             without: Sources of evidence to leave out, such as `model-written`.
+            gloss_language: The language that the glosses are in, such as `de`. It fills each empty `means`.
             head: The side of the part that names the kind.
             weights: Replace some of the scorer's weights.
             relations: Replace some rows of the scorer's table of relations.

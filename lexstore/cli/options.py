@@ -2,10 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
+from lexstore.choices import GlossLanguage
 from lexstore.scoring.registry import ScorerName
 
 
@@ -23,6 +24,10 @@ ScorerOption = Annotated[
     ScorerName | None, typer.Option("--scorer", help="What gives a pair its quality. Default: guess.")
 ]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="That of text files, such as cp1252.")]
+GlossLanguageOption = Annotated[
+    GlossLanguage | None,
+    typer.Option(metavar="CODE", help=f"The language of your glosses: {', '.join(get_args(GlossLanguage))}."),
+]
 Without = Annotated[
     list[str] | None,
     typer.Option(

@@ -7,7 +7,17 @@ import typer
 
 import lexstore
 from lexstore.choices import Head
-from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption, Without
+from lexstore.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Encoding,
+    Format,
+    FormatOption,
+    GlossLanguageOption,
+    Raw,
+    ScorerOption,
+    Without,
+)
 from lexstore.cli.terminal import escape_controls, say, show
 from lexstore.flaws import FLAWS
 
@@ -23,6 +33,7 @@ def suggest(
     ideas: Annotated[str | None, typer.Option(metavar="FILE|SQL", help="Take the parts from this list.")] = None,
     column: Annotated[str | None, typer.Option(metavar="HEADING", help="The column with the glosses.")] = None,
     encoding: Encoding = None,
+    gloss_language: GlossLanguageOption = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many pairs to list.")] = 10,
     head: Annotated[Head | None, typer.Option(metavar="left|right", help="The side that names the kind.")] = None,
     scorer: ScorerOption = None,
@@ -44,6 +55,7 @@ def suggest(
         head=head,
         scorer=scorer,
         without=without,
+        gloss_language=gloss_language,
     )
     for gloss in found.ideas:
         if gloss not in found.pairs["idea"]:

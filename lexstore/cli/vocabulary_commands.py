@@ -7,7 +7,17 @@ import typer
 
 import lexstore
 from lexstore.choices import Head, Objective, PhonologyPreset
-from lexstore.cli.options import DEFAULT_DB, Db, Encoding, Format, FormatOption, Raw, ScorerOption, Without
+from lexstore.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Encoding,
+    Format,
+    FormatOption,
+    GlossLanguageOption,
+    Raw,
+    ScorerOption,
+    Without,
+)
 from lexstore.cli.terminal import command, escape_controls, progress_bar, say, show
 
 app = typer.Typer()
@@ -28,6 +38,7 @@ def search(
     ] = None,
     column: Annotated[str | None, _option("HEADING", "The column of --ideas that has the glosses.")] = None,
     encoding: Encoding = None,
+    gloss_language: GlossLanguageOption = None,
     name: Annotated[str | None, _option("NAME", "The vocabulary to save a version of.")] = None,
     output: Annotated[Path | None, _option("FILE", "Also export the result, as xlsx, csv, json, html or lift.")] = None,
     continue_latest: Annotated[
@@ -102,6 +113,7 @@ def search(
             phonology=phonology,
             scorer=scorer,
             without=without,
+            gloss_language=gloss_language,
             objective=objective,
             threshold=threshold,
             reuse_penalty=reuse_penalty,

@@ -64,8 +64,9 @@ def read_gloss(text: str, language: Language, tag: str | None = None) -> Gloss:
 
 def _unmarked(text: str, language: Language) -> tuple[str, str]:
     for marker, pos in language.markers.items():
-        if text.lower().startswith(f"{marker} "):
-            return text[len(marker) + 1 :], pos
+        prefix = marker if marker.endswith("'") else f"{marker} "
+        if text.lower().startswith(prefix):
+            return text[len(prefix) :], pos
     return text, ""
 
 

@@ -32,6 +32,7 @@ class Language:
     markers: Mapping[str, str] = field(default_factory=dict)
     alternative: str = "/"
     possessive: str = ""
+    head_first: bool = False
     derived: Mapping[str, str] = field(default_factory=dict)
     idioms: Mapping[str, str] = field(default_factory=dict)
     stands_for: Mapping[str, str] = field(default_factory=dict)

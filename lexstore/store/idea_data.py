@@ -19,6 +19,7 @@ from lexstore.scoring.senses import plain_pos
 from lexstore.store.connection import Connection
 from lexstore.store.loading import load_compounds, load_vectors, query_with
 from lexstore.store.metadata import read_settings
+from lexstore.vocabulary.gloss_language import advice_on_unknown
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.new_forms import IdeaUsage
 from lexstore.vocabulary.settings import ScorerSettings
@@ -52,7 +53,7 @@ def common_words(connection: Connection, most: int = DEFAULT_IDEAS) -> list[str]
 
 def read_meanings(connection: Connection, ideas: Sequence[Idea]) -> tuple[list[Meaning], Lexicon]:
     language = store_language(connection)
-    glosses = [read_gloss(idea.means or idea.gloss, language, idea.pos) for idea in ideas]
+    glosses = [read_gloss(idea.lookup_text, language, idea.pos) for idea in ideas]
     # A definition such as `the sound of a dog` tells the part of speech where nothing else does.
     glosses = [
         gloss if gloss.pos else replace(gloss, pos=read_gloss(described(idea, with_examples=False), language).pos)
@@ -113,7 +114,7 @@ def default_ideas(connection: Connection, without: Sequence[str] = ()) -> list[I
 def spare_roots(connection: Connection, ideas: Sequence[Idea], asked: Sequence[Idea], world: World) -> list[str]:
     """Basic words that no idea on the list looks up, and that a precedent or a link ties to one of those `asked`."""
     language, precedents = store_language(connection), world.precedents
-    glosses = (read_gloss(idea.means or idea.gloss, language) for idea in ideas)
+    glosses = (read_gloss(idea.lookup_text, language) for idea in ideas)
     taken = {word.lower() for gloss in glosses for word in gloss.alternatives} | {idea.gloss for idea in ideas}
     used = pl.concat(precedents.select("idea", word=f"{side}_word", pos=f"{side}_pos") for side in ("left", "right"))
     basic = (
@@ -131,7 +132,7 @@ def spare_roots(connection: Connection, ideas: Sequence[Idea], asked: Sequence[I
             and world.senses.filter(is_own).is_empty()
         ):
             advice = did_you_mean(idea.gloss, common_words(connection, BASIC_WORDS))
-            raise LexstoreError(f"The store does not know {idea.gloss!r}.{advice}")
+            raise LexstoreError(f"The store does not know {idea.gloss!r}.{advice}{advice_on_unknown(idea, language)}")
         parts = used.filter(is_own).group_by("word", is_verb=pl.col("pos").eq_missing("verb")).len()
         parts = parts.filter(~pl.col("word").is_in(list(taken))).sort(
             "len", "word", "is_verb", descending=[True, False, False]

@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from lexstore.errors import LexstoreError, note
+from lexstore.errors import LexstoreError, note, option
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import given_ideas, given_pool, is_query
 from lexstore.store.idea_data import default_ideas, store_language
@@ -44,6 +44,10 @@ def read_request(path: Path, options: SearchOptions) -> Request:
     own_pool = None if pool is None else given_pool(path, pool, options.encoding)
     if not lists:
         with reading(path) as connection:
+            if own_pool is None and settings.gloss_language not in (None, store_language(connection).code):
+                raise LexstoreError(
+                    f"{option('gloss_language')} needs a list of your own. Give it in {option('ideas')}."
+                )
             ideas = (
                 default_ideas(connection, settings.without)
                 if own_pool is None

@@ -19,6 +19,7 @@ from lexstore.store.saving import ResultTables, now, prepare_to_save, save
 from lexstore.store.search_request import read_request
 from lexstore.vocabulary.choosing import choose
 from lexstore.vocabulary.constraints import WORDS
+from lexstore.vocabulary.gloss_language import note_if_mostly_unknown
 from lexstore.vocabulary.new_forms import IdeaUsage, with_generated_forms
 from lexstore.vocabulary.own_pool import usable
 from lexstore.vocabulary.remarks import note_remarks, remarks_on
@@ -73,7 +74,9 @@ def _candidates(path: Path, request: Request, progress: Progress) -> CandidatePo
     with reading(path) as connection:
         idea_data = read_idea_data(connection, request.ideas, request.settings)
     progress("Scoring the candidates", None, "")
-    return candidate_pool(idea_data, request.settings)
+    pool = candidate_pool(idea_data, request.settings)
+    note_if_mostly_unknown(request.ideas, pool.unknown, request.settings.gloss_language, idea_data.lexicon.language)
+    return pool
 
 
 def _usage(path: Path, request: Request) -> IdeaUsage:

@@ -19,6 +19,7 @@ from lexstore.store.connection import reading
 from lexstore.store.given_tables import given_ideas
 from lexstore.store.idea_data import default_ideas, read_idea_data, read_world, spare_roots, store_language
 from lexstore.store.saved_versions import load_version, versions
+from lexstore.vocabulary.gloss_language import language_of_glosses, translated, without_stale_meanings
 from lexstore.vocabulary.idea import COMPOUND, Idea
 from lexstore.vocabulary.request import layered_settings
 from lexstore.vocabulary.settings import Settings
@@ -58,7 +59,15 @@ def suggest(
         ideas, among = version.ideas(), f"version {version.about['version']} of {version.about['name']!r}"
     elif idea_list is not None:
         ideas, among = given_ideas(path, idea_list, column, encoding).ideas, "your ideas"
-    asked = {idea.gloss: idea for idea in (find_idea(gloss, ideas, language) for gloss in typed)}
+    code = settings.gloss_language
+    if version or idea_list is not None:
+        ideas = translated(without_stale_meanings(ideas, code, inherited.get("gloss_language"), {}), code, language)
+        found = [find_idea(gloss, ideas, language_of_glosses(code, language)) for gloss in typed]
+    else:
+        # The default ideas are in the store's language, so a foreign gloss that is spelled like one is a new idea.
+        is_foreign = code not in (None, language.code)
+        found = [find_idea(gloss, [] if is_foreign else ideas, language) for gloss in typed]
+    asked = {idea.gloss: idea for idea in translated(found, code, language)}
     ideas = list(({idea.gloss: idea for idea in ideas} | asked).values())
     with reading(path) as connection:
         world = read_world(connection).without(list(settings.without))

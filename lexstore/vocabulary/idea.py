@@ -34,6 +34,13 @@ class Idea:
     """Whether it stays the root or the compound that it is, unless the user edits it or asks for a revision."""
     earlier_word: str | None = None
     """How the version that is continued spells it."""
+    is_untranslated: bool = False
+    """Whether the gloss is in another language than the store, and no meaning was found for it."""
+
+    @property
+    def lookup_text(self) -> str:
+        """What is looked up in the store. German `Gift` is no English word, even where it cannot be translated."""
+        return self.means or ("" if self.is_untranslated else self.gloss)
 
     @property
     def is_glossed(self) -> bool:

@@ -14,6 +14,7 @@ from lexstore.sources.manifest import read_toml
 from lexstore.vocabulary import pins
 from lexstore.vocabulary.constraints import compound_bounds
 from lexstore.vocabulary.gloss_index import Glosses
+from lexstore.vocabulary.gloss_language import language_of_glosses, translated, without_stale_meanings
 from lexstore.vocabulary.idea import Idea, IdeaList, Parts, overlay
 from lexstore.vocabulary.new_forms import under_new_phonology
 from lexstore.vocabulary.phonology import read_phonology
@@ -101,12 +102,14 @@ def requested_ideas(
         raise LexstoreError(f"The store has no words to take as ideas. Give some with {option('ideas')}.")
     if options.revise:
         ideas = [replace(idea, settled=False) for idea in ideas]
-    glosses = Glosses((idea.gloss for idea in ideas if idea.is_glossed), language)
+    code = settings.gloss_language
+    glosses = Glosses((idea.gloss for idea in ideas if idea.is_glossed), language_of_glosses(code, language))
     ideas, everywhere = pins.with_requests(ideas, glosses, options.pin, options.ban)
     ideas = pins.with_forms_rejected(ideas, glosses, options.new_form)
     if turn:
         ideas = _turned(ideas)
     renamed = {old: new for found in lists for old, new in found.renamed.items()}
+    ideas = translated(without_stale_meanings(ideas, code, inherited.get("gloss_language"), renamed), code, language)
     earlier = [tuple(renamed.get(part, part) for part in parts) for parts in inherited.get("banned", [])]
     bans = pins.all_bans(ideas, glosses, list(dict.fromkeys([*earlier, *everywhere])))
     ideas = pins.checked(ideas, glosses, bans, settings.max_uses)

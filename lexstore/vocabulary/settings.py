@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lexstore.choices import Head, Objective
+from lexstore.choices import GlossLanguage, Head, Objective
 from lexstore.errors import LexstoreError, option
 from lexstore.shipped import check
 
@@ -28,6 +28,7 @@ class ScorerSettings:
 
 @dataclass(frozen=True)
 class Settings(ScorerSettings):
+    gloss_language: GlossLanguage | None = None
     objective: Objective = "net"
     threshold: float = 0.35
     reuse_penalty: float = 0.002

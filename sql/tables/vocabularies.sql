@@ -8,7 +8,7 @@ CREATE TABLE IF NOT EXISTS vocabularies (
     quality        DOUBLE,                 -- The pair's quality in the pool. NULL where the pool has none for it.
     form           VARCHAR,                -- The word as it is spelled.
     pos            VARCHAR,                -- The part of speech that the user gave.
-    means          VARCHAR,                -- The word to look up, where the user gave one.
+    means          VARCHAR,                -- The word to look up: the user's, or the gloss's translation.
     status         VARCHAR,                -- suggested by the search, pinned by the user, or compound where they asked for any.
     banned         VARCHAR,                -- The pairs that the user has banned for this idea.
     max_uses       INTEGER,                -- The most compounds that the user lets this root be in.
