@@ -16,6 +16,7 @@ FLAWS = {
     "never together": "no definition or phrase has both parts",
     "name or form": "one of the words is a name",
     "other sense": "one part belongs to another sense of the word",
+    "stand in": "a part is only near the word that the precedent has",
     "no precedent": "no language is known to say it so",
     "usually a root": "most languages have a root for it",
 }

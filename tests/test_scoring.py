@@ -70,7 +70,7 @@ def default_run(english, runs):
 
 
 def test_a_kind_and_a_trait_beat_each_flaw(english):
-    rows = pool(english, [idea.gloss for idea in default_ideas(english)[:800]], [*FLAWED, *SOUND])
+    rows = pool(english, ["female", *(idea.gloss for idea in default_ideas(english)[:800])], [*FLAWED, *SOUND])
     for words, flaw in FLAWED.items():
         assert flaw in row(rows, *words)["flaws"], words
         assert row(rows, *words)["quality"] < Settings.threshold, words
@@ -176,7 +176,7 @@ def test_near_vectors_serve_only_where_little_else_is_known(english, mandarin):
 
 def test_a_store_without_vectors_or_with_very_few_dimensions_still_makes_compounds(store_of, tiny):
     store = store_of("onion,IsA,vegetable", "onion,Causes,tear")
-    assert store.search(["onion", "tear", "vegetable"]).compounds.select(WORDS).rows() == [
+    assert store.search(["onion", "tear", "vegetable"], without=NO_PRECEDENTS).compounds.select(WORDS).rows() == [
         ("onion", "tear", "vegetable")
     ]
     assert ("sunflower", "sun", "flower") in tiny.search().compounds.select(WORDS).rows()

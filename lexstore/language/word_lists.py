@@ -36,6 +36,7 @@ class Language:
     derived: Mapping[str, str] = field(default_factory=dict)
     idioms: Mapping[str, str] = field(default_factory=dict)
     stands_for: Mapping[str, str] = field(default_factory=dict)
+    fillers: frozenset[str] = frozenset()
     negations: frozenset[str] = frozenset()
     suffixes: frozenset[str] = frozenset()
     prefixes: frozenset[str] = frozenset()

@@ -137,9 +137,11 @@ class Guess(Scorer):
         }
         flaws = self.roles.flaws(triples, *roles) | {
             "other_sense": np.maximum(*strays),
-            "no_precedent": np.ones(len(idea)),
+            "no_precedent": np.full(len(idea), len(self.evidence.precedents.triples) > 0),
         }
         flaws = {name: extent * (1 - vouched) for name, extent in flaws.items()}
+        match = support["match"].to_numpy()
+        flaws["stand_in"] = np.where(match > 0, 1 - match, 0)
         preferred = {"prefer_listed": first, "prefer_own": support["own"].to_numpy()}
         return PairFeatures(
             terms, from_precedents, (self.has_attested + self.has_listed)[idea] > 0, flaws, gloss, preferred

@@ -14,10 +14,10 @@ UNMARKED_SENSE, ASSUMED_SENSE, STATED_SENSE = 0.7, 0.3, 0.1
 ON_THE_LIST = 0.65
 """A part whose own word matches this well needs no stand-in."""
 WEAKEST, BEST_STAND_IN = 0.3, 0.9
-WEAKEST_STAND_IN = 0.62
+WEAKEST_STAND_IN = 0.6
 SECOND_CHOICE = 0.7
 """What is left of a synonym's match where it is not needed as a stand-in."""
-SYNONYM_GAIN, SHARED_WORD_GAIN, FORM_GAIN = 0.3, 0.25, 0.15
+SYNONYM_GAIN, SHARED_WORD_GAIN, FORM_GAIN = 0.25, 0.18, 0.15
 UNKNOWN_COSINE = 0.5
 STAND_INS_A_PART = 2
 

@@ -25,7 +25,7 @@ from lexstore.vocabulary.idea import Idea
 
 GLOSS = "gloss"
 """The source of the pair that a gloss of two words spells out."""
-SECOND_NAME = 0.9
+SECOND_NAME, PARTIAL_GLOSS = 0.95, 0.7
 DESCRIBES = re.compile(r"defini|descri|sense|gloss", re.IGNORECASE)
 EXEMPLIFIES = re.compile(r"context|example", re.IGNORECASE)
 """The headings of the user's columns that say what an idea means, and of those that only use it in a sentence."""
@@ -233,7 +233,10 @@ def _gloss_pairs(
         if len(meaning.words) == 2:
             modifier, head = (word if word in listed else language.lemma(word) or word for word in meaning.words)
             number, context = first_part + len(parts), context_of.get(idea, [])
-            pairs.append((idea, GLOSS, 1.0, number, number + 1))
+            # The day after tomorrow is not said by its day and its tomorrow.
+            says_more = (set(meaning.key.split()) & language.function) - language.fillers
+            is_whole = not says_more or meaning.key.endswith(tuple(language.idioms))
+            pairs.append((idea, GLOSS, 1.0 if is_whole else PARTIAL_GLOSS, number, number + 1))
             parts.append((number, modifier.lower(), "", None, [head, *context], True))
             parts.append((number + 1, head.lower(), meaning.pos, None, [modifier, *context], meaning.pos != "verb"))
     schema = {

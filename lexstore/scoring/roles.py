@@ -18,7 +18,7 @@ from lexstore.scoring.weights import KIND, SAME, TRAIT
 UNKNOWN_COSINE = 0.5
 """Without vectors, the edges are taken at their word."""
 SYNONYM_COSINE, STEEPNESS = 0.65, 20.0
-UNSTATED = 0.65
+UNSTATED = 0.7
 """What is left of a description whose two words no phrase has together."""
 TINY = 1e-6
 

@@ -84,34 +84,39 @@ class TextVectors:
 def choose_senses(queries: pl.DataFrame, inventory: pl.DataFrame, texts: TextVectors) -> pl.DataFrame:
     """For each `query` (its row), the senses that it may have, each with a `weight` up to 1.
 
-    The model-written senses are few and far apart, so one of them is chosen first, and then helps to weigh a
-    dictionary's many fine ones.
+    The model-written senses are few and far apart, so one of them is chosen first. Another source's many fine senses
+    are then weighed, but for those that belong to a different coarse one.
     """
     queries = queries.with_row_index("query")
-    is_written = pl.col("source") == MODEL_WRITTEN
-    coarse = (
-        _weighed(queries, inventory.filter(is_written), texts)
-        .filter(pl.col("weight") == 1)
-        .unique("query", keep="first")
+    written, others = (inventory.filter((pl.col("source") == MODEL_WRITTEN) == side) for side in (True, False))
+
+    def likeliest(asked: pl.DataFrame) -> pl.DataFrame:
+        return _weighed(_candidates(asked, written), texts).filter(pl.col("weight") == 1).unique("query", keep="first")
+
+    coarse = likeliest(queries)
+    described = others.drop_nulls("sense").select(
+        "word", "pos", query="sense_id", text="sense", context="words", no_verb=False
     )
-    chosen = coarse.join(inventory.select("sense_id", "words", "sense"), "sense_id").select(
-        "query", chosen_pos="pos", hint=pl.when(pl.col("sense").is_not_null()).then("words")
+    homes = likeliest(described).select(sense_id="query", home="sense_id")
+    informed = queries.join(coarse.select("query", chosen="sense_id", chosen_pos="pos"), "query", "left")
+    informed = informed.with_columns(
+        pl.when(pos="").then(pl.col("chosen_pos").fill_null("")).otherwise("pos").alias("pos")
     )
-    informed = queries.join(chosen, "query", "left", maintain_order="left").with_columns(
-        pos=pl.when(pl.col("pos") == "").then(pl.col("chosen_pos").fill_null("")).otherwise("pos"),
-        context=pl.concat_list("context", pl.col("hint").fill_null([])),
-    )
-    fine = _weighed(informed, inventory.filter(~is_written), texts).filter(pl.col("weight") >= LEAST_WEIGHT)
-    return pl.concat([coarse, fine]).sort("query", maintain_order=True)
+    candidates = _candidates(informed, others).join(homes, "sense_id", "left", maintain_order="left")
+    is_named = pl.col("text").eq_missing(pl.col("sense")) & pl.col("text").is_not_null()
+    fine = _weighed(candidates.filter((pl.col("home") == pl.col("chosen")).fill_null(True) | is_named), texts)
+    return pl.concat([coarse, fine.filter(pl.col("weight") >= LEAST_WEIGHT)]).sort("query", maintain_order=True)
 
 
-def _weighed(queries: pl.DataFrame, senses: pl.DataFrame, texts: TextVectors) -> pl.DataFrame:
-    asked, own = pl.col("asked_pos"), pl.col("pos")
-    rows = queries.select("query", "word", "text", "context", "no_verb", asked_pos="pos")
+def _candidates(queries: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    rows = queries.rename({"pos": "asked_pos"})
     rows = rows.join(senses.select("sense_id", "source", "word", "pos", "sense", "prior", "words"), "word")
     # An adjective may be given as a verb (to be hungry), but the fly is never to fly.
-    is_crossed = (asked + own).is_in(["nounverb", "verbnoun"])
-    rows = rows.filter(~is_crossed).sort("query", "sense_id")
+    return rows.filter(~(pl.col("asked_pos") + pl.col("pos")).is_in(["nounverb", "verbnoun"])).sort("query", "sense_id")
+
+
+def _weighed(rows: pl.DataFrame, texts: TextVectors) -> pl.DataFrame:
+    asked, own = pl.col("asked_pos"), pl.col("pos")
     is_open = (pl.len().over("query", "source") > 1) & (pl.col("context").list.len() > 0)
     open_rows = rows.with_row_index().filter(is_open)
     contexts, described = open_rows.unique("query", maintain_order=True), open_rows.unique("sense_id").sort("sense_id")

@@ -50,6 +50,7 @@ class Support:
             first_listed=_best(IS_LISTED & (RANK == 1)),
             later_listed=(MATCH * (IS_LISTED & (RANK > 1)) * 2 / RANK).max(),
             own=_best(IS_LISTED & (SOURCE != MODEL_WRITTEN)),
+            match=MATCH.max(),
             gloss=_best(SOURCE == GLOSS),
         )
         pairs = pairs.join(_witnesses(rows, keys), keys, "left").fill_null(0)
