@@ -45,18 +45,22 @@ class Latency:
     """One row a `step`: the words `lost` there and `left` after it, with `examples`. The first is the start."""
     norm_columns: pl.DataFrame
     """The `dataset` and `measure` behind each `column` of the items that comes from `norms`."""
+    trials: pl.DataFrame
+    """The rows of `trials` for the words of the items. Empty where the latencies came as means."""
 
     def __repr__(self) -> str:
         heading = f"Latency(run={self.run}) with results, terms, effects, items and attrition. Its results:"
         return "\n".join([heading, str(self.results), *attrition_lines(self.attrition)])
 
     def export(self, folder: str | PathLike[str]) -> list[Path]:
-        """Write the items, and an R script that fits the same models with mgcv. Gives the files."""
-        from lexstore.report.r_script import SCRIPT, latency_script
+        """Write the items, any trials, and an R script that fits the same models with mgcv. Gives the files."""
+        from lexstore.report.r_script import SCRIPT, TRIALS_SCRIPT, latency_script, trials_script
 
-        tables = {"items.csv": self.items, "norm_columns.csv": self.norm_columns}
+        tables = {"items.csv": self.items, "norm_columns.csv": self.norm_columns, "trials.csv": self.trials}
         texts = {name: as_csv(rows) for name, rows in tables.items() if rows.height}
         texts[SCRIPT] = latency_script(self.results, self.items)
+        if self.trials.height:
+            texts[TRIALS_SCRIPT] = trials_script(self.items, self.trials)
         target = Path(folder).expanduser()
         target.mkdir(parents=True, exist_ok=True)
         for name, text in texts.items():

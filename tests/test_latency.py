@@ -235,6 +235,39 @@ def test_mgcv_agrees_whatever_the_covariates_are_called(store, tmp_path):
     assert in_r(tmp_path / "for r")["mgcv_aic"].to_list() == pytest.approx(result.results["aic"].to_list(), abs=0.5)
 
 
+def test_trials_are_exported_with_a_script_for_lme4(cli, tmp_path):
+    """Each word has four participants. The last always errs, and on the first word all do."""
+    frames, random = invented(100), np.random.default_rng(0)
+    trials = frames["lexicon"].join(pl.DataFrame({"participant": ["007", "b", "c", "d"]}), how="cross")
+    speed = -1 - 0.1 * pl.col("frequency").log1p() + np.repeat(random.normal(0, 0.02, 100), 4)
+    correct = (pl.col("participant") != "d") & (pl.col("word") != pl.col("word").first())
+    noise = np.tile([0, 0.1, -0.1, 0], 100) + random.normal(0, 0.02, 400)
+    trials = trials.select("participant", "word", rt=-1000 / (speed + noise), correct=correct.cast(int))
+    store_of(tmp_path, frames | {"latencies": trials})
+    told = cli("latency", "--models", "cam", "--export", "study").err
+    assert f"1  no correct trial within the limits ({trials['word'][0]})" in told
+    exported = pl.read_csv("study/trials.csv", schema_overrides={"participant": str})
+    assert exported.select("participant", "word", "in_mean").rows() == trials.drop("rt")[4:].rows()
+    if (
+        not shutil.which("Rscript")
+        or subprocess.run(["Rscript", "-e", "library(lme4)"], capture_output=True).returncode
+    ):
+        pytest.skip("R with lme4 is not installed")
+    printed = subprocess.run(["Rscript", "study/trials.R"], capture_output=True, text=True, check=True).stdout
+    assert "Number of obs: 297, groups:  word, 99; participant, 3" in printed
+    assert float(printed.partition("\nfrequency")[2].split()[0]) == pytest.approx(-0.1, abs=0.01)
+
+
+def test_convert_is_named_where_it_would_match_many_more(cli, tmp_path):
+    parts = {"汉语": "漢語", "语言": "語言", "言语": "言語", "汉人": "漢人", "人口": "人口", "口语": "口語"}
+    words = [*parts, *"汉语言人口"]
+    vectors = pl.DataFrame({"word": words, "vector": np.random.default_rng(0).normal(size=(len(words), 4))})
+    for written, advised in ((parts.values(), True), (parts, False)):
+        latencies = pl.DataFrame({"word": list(written), "rt": range(500, 506)})
+        store_of(tmp_path, {"vectors": vectors, "segmentations": {"method": "characters"}, "latencies": latencies})
+        assert ('convert = "t2s"' in cli("latency").err) == advised
+
+
 REFERENCE = [-8618.76, -8648.08, -8651.87, -8646.75, -8618.76, -8647.65, -8641.56, -8639.27]
 
 

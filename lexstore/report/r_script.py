@@ -1,4 +1,4 @@
-"""The R script that repeats a latency analysis with mgcv."""
+"""The R scripts that repeat a latency analysis with mgcv, and fit its trials with lme4."""
 
 import json
 
@@ -6,7 +6,8 @@ import polars as pl
 
 from lexstore.shipped import PACKAGE
 
-SCRIPT = "latency.R"
+SCRIPT, TRIALS_SCRIPT = "latency.R", "trials.R"
+TRIAL_PREDICTORS = ("frequency", "length", "left_family", "right_family", "cosine")
 
 
 def latency_script(results: pl.DataFrame, items: pl.DataFrame) -> str:
@@ -16,6 +17,18 @@ def latency_script(results: pl.DataFrame, items: pl.DataFrame) -> str:
         f"{row['aic']:.4f},\n    {row['formula']})"
         for row in results.iter_rows(named=True)
     ]
-    classes = [f'  {name} = "character"' for name in items.select(pl.selectors.string()).columns]
-    template = (PACKAGE / "report" / SCRIPT).read_text("utf-8")
-    return template.replace("  # TEXT COLUMNS", ",\n".join(classes)).replace("  # REGRESSIONS", ",\n".join(calls))
+    return _script(SCRIPT, items).replace("  # REGRESSIONS", ",\n".join(calls))
+
+
+def trials_script(items: pl.DataFrame, trials: pl.DataFrame) -> str:
+    """A first mixed model, with those of the default variables that vary."""
+    first = items.filter(model=items["model"][0], fit=items["fit"][0])
+    fixed = [name for name in TRIAL_PREDICTORS if first[name].n_unique() > 1]
+    groups = ["participant", "word"] if trials["participant"].drop_nulls().n_unique() > 1 else ["word"]
+    return _script(TRIALS_SCRIPT, items).replace("TERMS", " + ".join([*fixed, *(f"(1 | {name})" for name in groups)]))
+
+
+def _script(name: str, items: pl.DataFrame) -> str:
+    classes = [f'  {column} = "character"' for column in items.select(pl.selectors.string()).columns]
+    template, reading = ((PACKAGE / "report" / file).read_text("utf-8") for file in (name, "read_items.R"))
+    return template.replace("# READ ITEMS\n", reading.replace("  # TEXT COLUMNS", ",\n".join(classes)))

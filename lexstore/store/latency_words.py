@@ -9,10 +9,11 @@ from lexstore.analysis.item_columns import ItemColumns
 from lexstore.analysis.latency import MODEL_MEASURES
 from lexstore.analysis.latency_items import FROM_LATENCIES, accurate_words, require_words, word_columns
 from lexstore.analysis.latency_settings import LatencySettings
-from lexstore.errors import LexstoreError, option, require_one_of
+from lexstore.errors import LexstoreError, note, option, require_one_of
 from lexstore.store.connection import Connection, wrap_duckdb_errors
 from lexstore.store.loading import query_with
 from lexstore.store.study_words import among_compounds, possible_compounds
+from lexstore.store.summary import SAMPLE, conversion_advice
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,11 @@ class LatencyWords:
     response: str
     """The response's column."""
     attrition: Attrition
+    trials: pl.DataFrame
 
 
 def load_latency_words(connection: Connection, settings: LatencySettings) -> LatencyWords:
-    latencies, name = connection.table("latencies").select("dataset, word").pl(), settings.response or "rt"
+    latencies, name = query_with(connection, "latency_words"), settings.response or "rt"
     limit = 1 if settings.max_error_rate is None else settings.max_error_rate
     dataset = _dataset(latencies["dataset"].unique().sort(), settings.dataset, name in FROM_LATENCIES or limit < 1)
     compounds = query_with(connection, "latency_items", chosen=pl.DataFrame({"dataset": [dataset]}, {"dataset": str}))
@@ -38,9 +40,13 @@ def load_latency_words(connection: Connection, settings: LatencySettings) -> Lat
     if response in MODEL_MEASURES:
         raise LexstoreError(f"The response cannot be {response}, a model's measure: the AICs would not compare.")
     if response in FROM_LATENCIES:
-        attrition = among_compounds(connection, f"words of {dataset}", latencies.filter(dataset=dataset)["word"])
+        timed = latencies.filter(dataset=dataset)
+        attrition = among_compounds(connection, f"words of {dataset}", timed["word"])
+        _advise_conversion(connection, "latencies", str(dataset), timed["word"], attrition)
+        attrition.keep(timed.filter("has_mean")["word"], "no correct trial within the limits")
     elif response in columns.sources:
         attrition = among_compounds(connection, f"words with {name}", columns.words_with(response))
+        _advise_conversion(connection, "norms", columns.sources[response][0], columns.words_with(response), attrition)
     else:
         attrition = possible_compounds(connection)
     if settings.condition:
@@ -50,7 +56,16 @@ def load_latency_words(connection: Connection, settings: LatencySettings) -> Lat
     attrition.keep(accurate_words(words, limit), f"an error rate above {limit:g}")
     require_words(attrition)
     words = columns.with_norms(words.filter(pl.col("word").is_in(attrition.words.implode())))
-    return LatencyWords(dataset, words, columns, response, attrition)
+    wanted = words.select("word", dataset=pl.lit(dataset, pl.String))
+    trials = query_with(connection, "latency_trials", wanted=wanted)
+    return LatencyWords(dataset, words, columns, response, attrition, trials)
+
+
+def _advise_conversion(connection: Connection, kind: str, name: str, words: pl.Series, attrition: Attrition) -> None:
+    lost = words.filter(~words.is_in(attrition.words.implode())).sort()
+    sample = lost.gather_every(len(lost) // SAMPLE + 1).to_list()
+    for advice in conversion_advice(connection, kind, name, len(words), [(len(lost), sample)] if sample else []):
+        note(f"{len(lost):,} of {len(words):,} words match no compound. {advice} Then build again.")
 
 
 def _dataset(datasets: pl.Series, named: str | None, needed: bool) -> str | None:

@@ -81,11 +81,18 @@ def _loss_notes(draft: Connection, losses: pl.DataFrame) -> Iterator[str]:
         steps = reasons.select("lost", "reason", "sample").rows()
         listed = "".join(f"\n  {lost:,}: {reason} ({', '.join(sample[:EXAMPLES])})" for lost, reason, sample in steps)
         yield f"Of {words:,} words in the {kind} {name!r}, {words - reasons['lost'].sum():,} match. The others:{listed}"
-        for conversion, characters in CONVERSIONS.items():
-            gain = sum(lost * _share_gained(draft, kind, sample, conversion) for lost, _, sample in steps)
-            if gain >= WORTH_CONVERTING * words:
-                advice = f'Add convert = "{conversion}" to the {kind} {name!r}.'
-                yield f"About {round(gain):,} of them are in {characters} characters, unlike the store's. {advice}"
+        yield from conversion_advice(draft, kind, name, words, [(lost, sample) for lost, _, sample in steps])
+
+
+def conversion_advice(
+    connection: Connection, kind: str, name: str, words: int, losses: list[tuple[int, list[str]]]
+) -> Iterator[str]:
+    """Names `convert` where it would match many more of a source's words. Each loss is a count and a sample."""
+    for conversion, characters in CONVERSIONS.items():
+        gain = sum(lost * _share_gained(connection, kind, sample, conversion) for lost, sample in losses)
+        if gain >= WORTH_CONVERTING * words:
+            advice = f'Add convert = "{conversion}" to the {kind} {name!r}.'
+            yield f"About {round(gain):,} of them are in {characters} characters, unlike the store's. {advice}"
 
 
 def _share_gained(draft: Connection, kind: str, sample: list[str], conversion: str) -> float:

@@ -62,7 +62,10 @@ def latency(path: Path, chosen: Models, settings: LatencySettings, save: bool, p
         record = asdict(settings) | {"n": len(sample.attrition.words), "data_mark": mark}
         record |= {"mean_response": items["response"].mean(), "variables": columns.renamed(named) or None}
         run = save_run(path, "latency_runs", record, tables)
-    return Latency(fitted.results, fitted.terms, fitted.effects, items, run, sample.attrition.table, columns.legend)
+    trials = sample.trials.filter(pl.col("word").is_in(sample.attrition.words.implode()))
+    return Latency(
+        fitted.results, fitted.terms, fitted.effects, items, run, sample.attrition.table, columns.legend, trials
+    )
 
 
 def _formulas(settings: LatencySettings, columns: ItemColumns) -> dict[str, list[Term]]:
