@@ -176,3 +176,26 @@ def test_a_rebuild_reads_again_what_an_earlier_release_read(tmp_path):
         1,
         3,
     )
+
+
+def test_a_large_store_is_not_rebuilt_until_something_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexstore.store.memo.MIN_STORE_BYTES", 0)
+    monkeypatch.setenv("LEXSTORE_CACHE", str(tmp_path / "cache"))
+    files = shutil.copytree(TINY, tmp_path / "files")
+    path = tmp_path / "store.duckdb"
+
+    def rebuilt(**sections):
+        stages = []
+        store = lexstore.build(files / "manifest.toml", path, progress=lambda *stage: stages.append(stage), **sections)
+        return store, bool(stages)
+
+    first, _ = rebuilt()
+    again, worked = rebuilt()
+    assert not worked
+    assert (again.summary.notes, again.summary.counts) == (first.summary.notes, first.summary.counts)
+    assert again.summary.losses.equals(first.summary.losses)
+    again.sql("DROP VIEW families", write=True)
+    assert rebuilt()[0].sql("FROM families").height
+    assert rebuilt(models={"ridge": 1.0})[1]
+    (files / "latencies.csv").write_text("word,rt\nsunlight,800\n", "utf-8")
+    assert rebuilt(models={"ridge": 1.0})[0].sql("SELECT rt FROM latencies").item() == 800

@@ -56,6 +56,7 @@ PLAIN = "word,frequency\nnull,1.5\ncafé,1200\n007,NA\n"
         PLAIN.replace("é", "e\u0301"),
         PLAIN.replace("1200", "１２００"),
         f"```csv\n{PLAIN}```\n",
+        PLAIN.replace("1200", "1200" + " " * 400).replace("café", "café\0"),
         PLAIN + "Total,1201.5\n",
         *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
         gzip.compress(PLAIN.encode()),

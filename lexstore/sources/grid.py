@@ -57,4 +57,4 @@ def as_frames(rows: Iterator[Row], width: int, source: Source) -> Iterator[pl.Da
 
 def refuse_faulty(cell: str, source: Source) -> None:
     if FAULT in cell:
-        raise SourceError(source, cell.partition(FAULT)[2])
+        raise SourceError(source, cell.partition(FAULT)[2] or f"{cell!r} holds a NUL.")

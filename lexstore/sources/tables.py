@@ -8,7 +8,6 @@ from typing import Any
 import polars as pl
 
 from lexstore.errors import SourceError, first_few, note
-from lexstore.sources.delimited import delimited_grids
 from lexstore.sources.files import PARQUET, WORKBOOK, Stream, filled_lines, head, open_stream
 from lexstore.sources.grid import BATCH_ROWS, FAULT, Grid, cell_schema, filled, refuse_faulty
 from lexstore.sources.header import Column, locate, require
@@ -17,7 +16,6 @@ from lexstore.sources.numbers import NumberColumn
 from lexstore.sources.parquet import parquet_frames
 from lexstore.sources.source import LINE as LINE
 from lexstore.sources.source import Source, Tally
-from lexstore.sources.workbook import workbook_grids
 
 COUNTED_FIRST_ABOVE = 1_000_000
 """Under a limit above this, lines are counted before they are read, so that a refusal is quick."""
@@ -26,7 +24,7 @@ OTHER = "other:"
 PERCENT_SIGN = "%:"
 """Goes before a logical column's name, for the column that says which cells ended in a percent sign."""
 _ONLY = "only:"
-BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b"
+BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\0"
 
 
 @dataclass(frozen=True)
@@ -141,8 +139,14 @@ def _is_one_of(cell: pl.Expr, values: list[Any]) -> pl.Expr:
 
 
 def read_grids(stream: Stream, source: Source, tally: Tally) -> list[Grid]:
-    is_workbook = head(stream).startswith(WORKBOOK)
-    return workbook_grids(stream, source) if is_workbook else delimited_grids(stream, source, tally)
+    # Each reader is slow to import.
+    if head(stream).startswith(WORKBOOK):
+        from lexstore.sources.workbook import workbook_grids
+
+        return workbook_grids(stream, source)
+    from lexstore.sources.delimited import delimited_grids
+
+    return delimited_grids(stream, source, tally)
 
 
 def _batches(

@@ -1,5 +1,6 @@
 """Builds a store from a manifest, or rebuilds what came from one."""
 
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -22,12 +23,16 @@ from lexstore.store.migrate import migrate_draft
 from lexstore.store.replace import replacing
 from lexstore.store.schema import BASE_TABLES, create_missing_tables, empty_tables, statement
 from lexstore.store.shipped_precedents import add_shipped_precedents
-from lexstore.store.summary import BuildSummary, summarise
+from lexstore.store.summary import ACCOUNTS, BuildSummary, summarise
+from lexstore.store.unchanged import manifest_digest, recalled_summary, summary_memo
 
 INDEXES = "SELECT sql FROM duckdb_indexes()"
 
 
 def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: Progress) -> BuildSummary:
+    digest = manifest_digest(manifest)
+    if summary := recalled_summary(path, digest):
+        return summary
     memo: Memo = {}
     with replacing(path, memo) as draft:
         if path.exists():
@@ -55,8 +60,10 @@ def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: P
         materialise(draft, {table: built[table] for table in MODEL_INPUTS}, progress, keep_current=True)
         progress("Saving", None, "")
         counts = store_counts(draft)
+        summary = summarise(draft, _accounts(ledger), counts)
         memo |= {"build": built, "counts": counts, **built}
-        return summarise(draft, _accounts(ledger), counts, notes)
+        memo |= summary_memo(digest, replace(summary, sources=_accounts(ledger, all_unchanged=True)))
+        return replace(summary, notes=notes + summary.notes)
 
 
 def _set_edits_aside(draft: Connection, ledger: Ledger, replace_edits: bool) -> list[str]:
@@ -121,12 +128,11 @@ def _require_parts(draft: Connection, listed: Source) -> None:
         raise SourceError(listed, f'no row has a left_word and a right_word. {advice}, or add method = "lookup".')
 
 
-def _accounts(ledger: Ledger) -> pl.DataFrame:
+def _accounts(ledger: Ledger, all_unchanged: bool = False) -> pl.DataFrame:
     rows = []
     for reading in ledger.readings:
         source, tally = reading.source, reading.tally
         why = tally.reasons() + tally.notes
-        why += ["unchanged, so not read again"] * reading.unchanged
+        why += ["unchanged, so not read again"] * (reading.unchanged or all_unchanged)
         rows.append((source.kind, source.name, tally.read, tally.kept, tally.skipped.total(), "; ".join(why)))
-    schema = {"kind": str, "name": str, "read": int, "kept": int, "skipped": int, "why": str}
-    return pl.DataFrame(rows, schema, orient="row")
+    return pl.DataFrame(rows, ACCOUNTS, orient="row")

@@ -56,8 +56,7 @@ class Ledger:
         if isinstance(source.data, pl.DataFrame):
             return reading
         self.progress(reading.stage, 0, "")
-        status = source.data.stat()
-        reading.stamp = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+        reading.stamp = file_stamp(source.data)
         earlier = self.earlier.get((source.kind, source.name), {})
         settings = replace(source, data=Path(), url=None, sha256=None, licence=None, citation=None)
         reading.recipe = f"{__version__} {settings!r} {context}"
@@ -87,6 +86,11 @@ class Ledger:
                 "INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, map(?, ?), ?, ?, ?, map(?, ?))",
                 [*identity, *counts, tally.notes, reading.stamp, reading.fingerprint, *examples],
             )
+
+
+def file_stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def _sha256(path: Path, stamp: str, earlier: dict[str, Any]) -> str:

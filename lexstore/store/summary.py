@@ -9,15 +9,17 @@ from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import first_few
 from lexstore.sources.conversion import converter
+from lexstore.sources.source import EXAMPLES
 from lexstore.store.loading import query_with
 from lexstore.store.schema import statement
 
-EXAMPLES = 3
 SAMPLE = 500
 """This many of the words lost for one reason are tried with each conversion."""
 CONVERSIONS = {"t2s": "traditional", "s2t": "simplified"}
 WORTH_CONVERTING = 0.05
 """The least share of a source's words that a conversion must gain."""
+ACCOUNTS = {"kind": str, "name": str, "read": int, "kept": int, "skipped": int, "why": str}
+LOSSES = {"kind": str, "name": str, "words": int, "lost": int, "reason": str, "examples": str}
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,14 @@ class BuildSummary:
     """For each source and `reason` why words met nothing: `kind`, `name`, its `words`, those `lost`, and `examples`."""
 
 
-def summarise(draft: Connection, sources: pl.DataFrame, counts: dict[str, int], notes: list[str]) -> BuildSummary:
+def summarise(draft: Connection, sources: pl.DataFrame, counts: dict[str, int]) -> BuildSummary:
     """`draft` still has the build's temporary tables."""
     draft.execute(statement("build/source_words"))
     studied = draft.table("source_words").filter("kind IN ('segmentations', 'latencies', 'norms')").select("word")
     draft.register("why_not", query_with(draft, "why_not_compounds", wanted=studied.distinct().pl()).to_arrow())
     parameters = {"has_vectors": "vectors" in sources["kind"], "sample": SAMPLE}
     losses = draft.sql(statement("build/losses"), params=parameters).pl()
-    notes = [*notes, *_matching_notes(draft), *_splitting_notes(draft), *_loss_notes(draft, losses)]
+    notes = [*_matching_notes(draft), *_splitting_notes(draft), *_loss_notes(draft, losses)]
     examples = pl.col("sample").list.head(EXAMPLES).list.join(", ")
     return BuildSummary(sources, counts, notes, losses.with_columns(examples=examples).drop("sample"))
 
