@@ -164,6 +164,7 @@ class Store:
         *,
         more_ideas: Sequence[Ideas] = (),
         column: str | None = None,
+        sheet: str | None = None,
         encoding: str | None = None,
         name: str | None = None,
         continue_from: int | bool | None = None,
@@ -206,7 +207,8 @@ class Store:
         Args:
             ideas: A file, a query, a frame or a list of glosses. By default, the store's own list.
             more_ideas: Further lists, each of which adds ideas or says more about them.
-            column: The heading of the glosses.
+            column: The heading of the glosses, in each list that has it.
+            sheet: The tab of a workbook. By default, all that hold the ideas.
             encoding: That of the text files, such as `cp1252`, where it is not Unicode.
             name: The vocabulary.
             continue_from: The version to start from, or True for the latest.
@@ -216,7 +218,7 @@ class Store:
             revise: Let the search change words that are already spelled, but for your own forms and pins.
             new_form: Roots that are to get another generated form.
             pool: Your own candidates: `idea`, `left_word`, `right_word` and `quality`.
-            output: Also export the result to this file.
+            output: Also export the result to this file. A workbook that exists is updated.
             raw: Leave out a CSV's guard against spreadsheet formulas.
             starter: Build this starter first, if the store does not exist.
             settings: A TOML file with any of the settings below.
@@ -243,22 +245,23 @@ class Store:
             progress: Called with the stage, the fraction done and a detail.
         """
         arguments = dict(locals())
-        from lexstore.verbs.export import check_output
+        from lexstore.verbs.export import check_output, export
         from lexstore.verbs.search import search
-        from lexstore.vocabulary.request import SearchOptions
+        from lexstore.vocabulary.request import ReadingOptions, SearchOptions
         from lexstore.vocabulary.settings import settings_among
 
-        if output is not None:
-            check_output(_path(output))
+        file = None if output is None else _path(output)
+        if file:
+            check_output(file)
         lists = [given for given in (ideas, *more_ideas) if given is not None]
-        given = settings_among(arguments)
+        reading, given = ReadingOptions(column, sheet, encoding), settings_among(arguments)
         pin, ban, reset, new_form = ([one] if isinstance(one, str) else one for one in (pin, ban, reset, new_form))
         options = SearchOptions(
-            lists, column, name, continue_from, pin, ban, reset, revise, new_form, pool, settings, given, encoding
+            lists, reading, name, continue_from, pin, ban, reset, revise, new_form, pool, settings, given, file
         )
         result = search(self.path, options, starter, progress)
-        if output is not None:
-            self.export(result.name, output, result.version, raw=raw)
+        if file:
+            export(self.path, result.name, result.version, file, raw, reading)
         return result
 
     @plain_arguments
@@ -368,15 +371,15 @@ class Store:
 
         Args:
             name: The vocabulary; None for the one searched last.
-            output: An xlsx, CSV or JSON file, or the dictionary as an html or lift file.
+            output: An xlsx, CSV or JSON file, or the dictionary as an html or lift file. A workbook is updated.
             version: By default the latest.
             raw: Leave out a CSV's guard against spreadsheet formulas.
             columns: Those of your own columns that the dictionary shows; by default only `definition`.
             title: The dictionary's heading; by default the vocabulary's name.
         """
-        from lexstore.verbs.export import DICTIONARIES, export, export_dictionary
+        from lexstore.verbs.export import export, export_dictionary
 
-        if _path(output).suffix.lower() in DICTIONARIES or columns is not None or title is not None:
+        if columns is not None or title is not None:
             chosen = [columns] if isinstance(columns, str) else columns
             export_dictionary(self.path, name, version, _path(output), chosen, title)
         else:

@@ -2,7 +2,6 @@
 
 import polars as pl
 import pytest
-from xlsxwriter import Workbook
 
 import lexstore
 
@@ -92,31 +91,118 @@ def test_a_pin_keeps_a_roots_form_as_its_spelling(tiny, sheet):
     assert found.filter(idea="house").select("form", "roots").row(0) == ("dom", ["sky", "dog"])
 
 
-def test_with_continue_an_exported_sheet_still_says_everything(tiny, sheet, again):
+def test_with_continue_some_rows_of_an_export_update_or_add(tiny, sheet, again):
     tiny.search(["cat"], pool=POOL, name="other", iterations=1)
-    _, forms = again(typed(sheet, "house", form=None).filter(pl.col("gloss") != "rain"), continue_from=True)
-    assert (forms.keys(), forms["house"]) == (FORMS.keys() - {"rain"}, None)
+    few = copied(typed(sheet, "house", form=None), "sky", gloss="cloud", form="nub", word=None)
+    parts, forms = again(few.filter(pl.col("gloss").is_in(["house", "puppy", "cloud"])), continue_from=True)
+    assert parts == FOUND
+    assert forms == FORMS | {"house": None, "cloud": "nub", "puppy": "junhunda", "rain": "selaku"}
 
 
-def test_an_old_or_foreign_sheet_is_noted(tiny, sheet, again):
-    again(sheet)
-    with pytest.warns(lexstore.LexstoreWarning, match="up to version 2 is left out"):
-        again(sheet)
+def test_the_edits_of_an_older_sheet_join_what_was_done_since(tiny, sheet, again):
+    tiny.search(["cat"], continue_from=True, pin="rain = house + water", iterations=1)
+    parts, forms = again(typed(sheet, "water", form="wai").filter(pl.col("gloss") != "sky"))
+    assert (parts["rain"], forms["rain"]) == ("house + water", "domwai")
+    assert forms.keys() == FORMS.keys() - {"sky"} | {"cat"}
+
+
+def test_an_edit_that_is_undone_in_the_same_sheet_is_undone(sheet, again):
+    again(typed(sheet, "rain", left="house"))
+    assert again(sheet)[0] == FOUND
+
+
+def test_a_sheet_from_another_store_keeps_its_edits_and_its_suggestions(tiny, sheet, again):
+    foreign = typed(sheet, "puppy", left="house").with_columns(pl.col("lexstore").str.replace("v1", "v9"))
     with pytest.warns(lexstore.LexstoreWarning, match="which this store lacks"):
-        again(sheet.with_columns(pl.col("lexstore").str.replace('"version": 1', '"version": 9')))
+        assert again(typed(foreign, "water", form="wai"))[1]["rain"] == "selwai"
+    assert tiny.vocabulary().filter(status="pinned").select("idea", "form").rows() == [("puppy", "domhunda")]
+
+
+def test_a_row_pasted_from_another_vocabulary_joins_this_one(tiny, sheet, again, tmp_path):
+    tiny.search(
+        pl.DataFrame({"gloss": ["cat"], "form": ["kat"]}), pool=POOL, name="zed", joiner="-", output=tmp_path / "z.csv"
+    )
+    _, forms = again(pl.concat([pl.read_csv(tmp_path / "z.csv", infer_schema=False), sheet]))
+    assert (forms["cat"], forms["rain"]) == ("kat", "selaku")
+
+
+def test_sorting_without_the_last_column_and_renaming_pins_nothing(tiny, sheet, again):
+    unsorted = typed(sheet, "puppy", gloss="pup").sort("gloss").with_columns(sheet["lexstore"])
+    assert again(unsorted)[0] == {"pup": "young + dog", "rain": "sky + water"}
+    assert tiny.vocabulary()["status"].unique().to_list() == ["suggested"]
+
+
+def test_a_renamed_heading_does_not_make_glosses_of_the_forms(sheet, again):
+    assert again(sheet.rename({"gloss": "Bedeutung"}))[0] == FOUND
+    with pytest.raises(lexstore.LexstoreError, match="no column 'gloss'"):
+        again(sheet.rename({"gloss": "Bedeutung"}).drop("lexstore"))
+
+
+def test_a_renamed_root_stays_in_a_compound_that_has_no_spelling_and_no_score(tiny, tmp_path):
+    tiny.search(["young", "dog", "puppy"], pool=POOL, output=tmp_path / "short.csv", iterations=1)
+    renamed = typed(pl.read_csv(tmp_path / "short.csv", infer_schema=False), "dog", gloss="cur")
+    for found in (tiny.search(renamed, iterations=1), tiny.search(continue_from=True, iterations=1)):
+        assert found.compounds.select("idea", "parts", "quality").rows() == [("puppy", ["young", "cur"], None)]
+
+
+def test_what_a_spreadsheet_makes_of_a_csv_is_no_edit(tiny, tmp_path):
+    saved_as = {"ʃiŋ": "?i?", "007": "7", "1e5": "1.00E+05", "true": "TRUE", "mar1": "01-Mar", "-ka": "'-ka", "ā": "a"}
+    glosses = ["sky", "water", "0.50", "false", "ŋa", "dog", "young"]
+    ideas = pl.DataFrame({"gloss": glosses, "form": list(saved_as), "note": list(saved_as)})
+    tiny.search(ideas, pool=POOL, pin="dog = ŋa + false", name="ʃa", output=tmp_path / "a.csv", iterations=1)
+    saved_as |= {"0.50": "0.5", "false": "FALSE", "ŋa": "?a"}
+    sheet = pl.read_csv(tmp_path / "a.csv", infer_schema=False).with_columns(pl.all().replace(saved_as))
+    sheet = typed(sheet.with_columns(pl.col("lexstore").str.replace("ʃ", "?")), "water", note="8")
+    assert tiny.search(sheet, iterations=1).name == "ʃa"
+    assert tiny.diff().is_empty()
+    notes = tiny.sql("SELECT other['note'] FROM vocabularies WHERE version = 2 ORDER BY position").to_series()
+    assert notes.to_list() == ["ʃiŋ", "8", "1e5", "true", "mar1", "-ka", "ā"]
+
+
+def test_an_output_with_unread_edits_is_read_first_or_left_alone(tiny, sheet, tmp_path):
+    file = tmp_path / "sheet.csv"
+    typed(sheet, "house", form="kasa").write_csv(file)
+    edited = file.read_bytes()
+    for attempt in (lambda: tiny.export("mine", file), lambda: tiny.search(["cat"], pool=POOL, output=file)):
+        with pytest.raises(lexstore.LexstoreError, match=r"1 rows have changes that the store lacks \(house\)"):
+            attempt()
+    assert (file.read_bytes(), tiny.versions().height) == (edited, 1)
+    tiny.search(["cat"], continue_from=True, output=file, iterations=1)
+    assert dict(pl.read_csv(file).select("gloss", "form").rows()).items() >= {("house", "kasa"), ("cat", None)}
+
+
+def test_a_compound_is_respelled_or_made_a_root_by_what_is_typed(tiny, sheet, again):
+    parts, forms = again(typed(typed(sheet, "puppy", form="junhund"), "rain", form="pluv"))
+    assert (parts, forms["puppy"], forms["rain"]) == ({"puppy": "young + dog"}, "junhund", "pluv")
+    parts, forms = again(typed(sheet, "rain", form="pluv", status="pinned"))
+    assert (parts, forms["rain"]) == (FOUND, "pluv")
+
+
+def test_rows_of_only_a_word_or_a_note_stay(tiny, tmp_path):
+    file = tmp_path / "own.csv"
+    file.write_text("Mylang,English,form\naku,water,\nmiro,,\n,,ka\n", "utf-8")
+    for _ in range(2):
+        found = tiny.search(file, column=None, pool=POOL, output=file, iterations=1).vocabulary
+        assert found.select("idea", "form").rows() == [("water", None), (None, None), (None, "ka")]
+        assert pl.read_csv(file)["Mylang"].to_list() == ["aku", "miro", None]
+
+
+def test_a_status_column_of_the_users_own_stays_theirs(tiny, tmp_path):
+    file = tmp_path / "own.csv"
+    file.write_text("gloss,status\nwater,official\nsky,draft\nrain,\n", "utf-8")
+    for _ in range(2):
+        assert tiny.search(file, pool=POOL, output=file, iterations=1).compounds["idea"].to_list() == ["rain"]
+        assert pl.read_csv(file)["status"].to_list() == ["official", "draft", None]
+
+
+def test_a_cell_too_long_for_a_spreadsheet_is_refused(tiny):
+    with pytest.raises(lexstore.LexstoreError, match="line 2: a cell has more than the 32,767"):
+        tiny.search(pl.DataFrame({"gloss": ["a", "b"], "note": ["x" * 32_767, "😀" * 16_384]}), pool=POOL)
 
 
 def test_a_word_column_beside_the_glosses_holds_the_forms(tiny):
     own = pl.DataFrame({"Word": ["pluv", "sel", "aku"], "English": ["rain", "sky", "water"]})
     assert tiny.search(own, pool=POOL).vocabulary["form"].to_list() == ["pluv", "sel", "aku"]
-
-
-def test_the_vocabulary_tab_is_read_and_the_others_are_named(tiny, tmp_path):
-    with Workbook(tmp_path / "tabs.xlsx") as book:
-        for tab in ("old", "Vocabulary"):
-            book.add_worksheet(tab).write_column(0, 0, ["gloss", f"from {tab}"])
-    with pytest.warns(lexstore.LexstoreWarning, match="and not 'old'"):
-        assert tiny.search(tmp_path / "tabs.xlsx", pool=POOL).vocabulary["idea"].to_list() == ["from Vocabulary"]
 
 
 def test_an_inherited_setting_is_said_aloud_and_can_be_dropped(cli, tiny):

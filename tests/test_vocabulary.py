@@ -2,6 +2,7 @@ import csv
 import json
 
 import jsonschema
+import numpy as np
 import polars as pl
 import pytest
 from python_calamine import CalamineWorkbook
@@ -182,9 +183,9 @@ def test_a_spelling_that_can_be_read_in_two_ways_is_avoided(search, tmp_path):
     ("content", "cause"),
     [
         ("gloss,left,right\nrain,sky,\n", "line 2: 'rain' has only one part"),
-        ("gloss,status\nrain,maybe\n", "line 2: 'rain' has the status 'maybe'"),
+        ("gloss,status\nrain,pined\n", "line 2: 'rain' has the status 'pined'. Did you mean 'pinned'?"),
         ("gloss,left,right\nrain,sky,water\nrain,sky,tear\n", "line 3: 'rain' is pinned both"),
-        ("gloss,form\n,ka\n", "line 2: this row has no gloss"),
+        ("gloss,left,right\n,sky,water\n", "line 2: this row has parts but no gloss"),
         ("a,b\n1,2\n", "no column 'gloss'"),
     ],
 )
@@ -202,12 +203,46 @@ def test_ideas_come_from_a_list_a_column_or_a_query(search, tmp_path):
     (tmp_path / "table.tsv").write_bytes(b"ID\tENGLISH\tDutch\n1\tthe calf\tkalf\n2\tthe calf\tkuit\n")
     assert glosses("table.tsv") == ["the calf", "the calf (2)"]
     assert glosses("table.tsv", "--column", "dutch") == ["kalf", "kuit"]
+    assert glosses("table.tsv", "--column", "dutch", "--ideas", "list.txt")[:3] == ["kalf", "kuit", "word"]
+    search("--ideas", "list.txt", "--ideas", "table.tsv", "--column", "duch").refused("no column 'duch'")
     assert glosses("SELECT upper(word) FROM entries LIMIT 2", "--ideas", "list.txt")[:3] == ["SUN", "MOON", "word"]
 
 
 def test_a_pin_finds_a_gloss_however_it_was_typed(tiny):
     found = tiny.search(["caf\u00e9", "hot\u00a0drink", "house"], pool=POOL, pin=["Cafe\u0301 = hot  drink + house"])
     assert found.compounds.select("idea", "left_word").rows() == [("caf\u00e9", "hot\u00a0drink")]
+
+
+def test_a_pin_finds_a_gloss_by_its_word_wherever_one_idea_fits(tiny):
+    ideas = ["the eye", "the water", "the tear", "to tear", "hill or mound"]
+    found = tiny.search(ideas, pool=POOL, pin=["the tear = eye + water", "to tear = mound + the eye"], iterations=1)
+    assert found.compounds["parts"].to_list() == [["the eye", "the water"], ["hill or mound", "the eye"]]
+    assert found.compounds["quality"].to_list() == [None, None]
+    with pytest.raises(lexstore.LexstoreError, match="'tear' could be 'the tear' or 'to tear'"):
+        tiny.search(ideas, pool=POOL, pin="tear = eye + water")
+
+
+def test_a_continued_search_has_the_same_pool_from_any_folder(tiny, tmp_path, monkeypatch):
+    frame = tiny.sql(POOL)
+    frame.write_csv(tmp_path / "pool.csv")
+    (tmp_path / "elsewhere").mkdir()
+    for name, pool in (("frame", frame), ("file", "pool.csv")):
+        monkeypatch.chdir(tmp_path)
+        tiny.search(pool=pool, name=name, compounds=np.int64(1), pin="rain", iterations=5)
+        tiny.search(pool="SELECT 'a' idea, 'b' left_word, 'c' right_word, 1 quality", name=name, iterations=1)
+        monkeypatch.chdir("elsewhere")
+        found = tiny.search(name=name, continue_from=1, reset="compounds", output="v.json", iterations=5)
+        assert found.compounds.select("idea", "quality").rows() == [("onion", 0.9), ("tear", 0.8)]
+        assert tmp_path.name not in (tmp_path / "elsewhere" / "v.json").read_text("utf-8")
+
+
+def test_a_settings_file_adds_to_the_earlier_weights_and_relations(tiny, tmp_path):
+    tiny.search(pool=POOL, weights={"sharpness": 2}, relations={"IsA": {"rank": 2}}, iterations=1)
+    (tmp_path / "more.toml").write_text("weights.synonym = 0.5\nrelations.IsA.strength = 3\n", "utf-8")
+    tiny.search(continue_from=True, settings=tmp_path / "more.toml", iterations=1)
+    settings = json.loads(tiny.versions()["settings"][-1])
+    assert settings["weights"] == {"sharpness": 2, "synonym": 0.5}
+    assert settings["relations"] == {"IsA": {"rank": 2, "strength": 3}}
 
 
 def test_a_workbook_has_text_cells_and_no_formulas(tiny, tmp_path):

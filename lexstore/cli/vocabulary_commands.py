@@ -39,6 +39,7 @@ def search(
     column: Annotated[str | None, _option("HEADING", "The column of --ideas that has the glosses.")] = None,
     encoding: Encoding = None,
     gloss_language: GlossLanguageOption = None,
+    sheet: Annotated[str | None, _option("TAB", "The tab of --ideas. Default: all that hold the ideas.")] = None,
     name: Annotated[str | None, _option("NAME", "The vocabulary to save a version of.")] = None,
     output: Annotated[Path | None, _option("FILE", "Also export the result, as xlsx, csv, json, html or lift.")] = None,
     continue_latest: Annotated[
@@ -89,6 +90,7 @@ def search(
         result = store.search(
             more_ideas=ideas or (),
             column=column,
+            sheet=sheet,
             encoding=encoding,
             name=name,
             continue_from=continue_latest if continue_from is None else continue_from,
@@ -134,7 +136,9 @@ def search(
 
 
 def show_compounds(result: "lexstore.SearchResult") -> None:
-    compounds = result.compounds.select("idea", "left_word", "right_word", "quality", "form")
+    import polars as pl
+
+    compounds = result.compounds.select("idea", pl.col("parts").list.join(" + "), "quality", "form")
     if compounds.height:
         sample = compounds.sample(min(SAMPLE, compounds.height), seed=0).sort("quality", descending=True)
         title = (
@@ -145,13 +149,14 @@ def show_compounds(result: "lexstore.SearchResult") -> None:
 
 def summary(result: "lexstore.SearchResult") -> str:
     compounds = result.compounds.height
-    counts = f"{result.vocabulary.height - compounds:,} roots and {compounds:,} compounds, score {result.score:.4f}"
+    roots = result.vocabulary["idea"].count() - compounds
+    counts = f"{roots:,} roots and {compounds:,} compounds, score {result.score:.4f}"
     return f"{'Stopped early. ' * result.interrupted}Saved version {result.version} of {result.name!r}: {counts}."
 
 
 @app.command()
 def export(
-    output: Annotated[Path, _option("FILE", "An xlsx, csv, json, html or lift file. One that exists is backed up.")],
+    output: Annotated[Path, _option("FILE", "An xlsx, csv, json, html or lift file. A workbook is updated.")],
     name: Name = None,
     version: Annotated[int | None, _option("N", "By default the latest.")] = None,
     columns: Annotated[

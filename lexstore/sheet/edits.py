@@ -1,105 +1,155 @@
-"""Tells a user's edits to an exported sheet from what the export wrote, whatever happened to its rows and columns."""
+"""Reads a row as an idea: what was exported in it, with the user's edits."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher
 
-from lexstore.errors import LexstoreError, note
-from lexstore.sheet.reading import RECORD, Row, Sheet, record_of
-from lexstore.vocabulary.idea import SUGGESTED, Pair
-from lexstore.vocabulary.version import Version
+from lexstore.errors import did_you_mean
+from lexstore.sheet.baselines import Baseline, Baselines, typed_parts
+from lexstore.sheet.columns import MAX_IDEAS, STAMP, Row, definition_heading, part_cells
+from lexstore.sheet.conversions import NUMBER, is_converted
+from lexstore.sheet.stamps import UNKNOWN_PARTS, Medium
+from lexstore.sheet.statuses import BANNED, CHOICES, ROOT, STATUSES
+from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED, Idea, Parts
+from lexstore.vocabulary.merging import with_parts_renamed
 
-FILLED_IN = ("word", "quality", "remark")
-"""Columns that each export writes afresh."""
+RESPELLING = 0.7
+"""A form that shares this much of its letters with a compound's word is that compound, spelled another way."""
 
 
-@dataclass(frozen=True)
-class Cells:
-    """A row, without what an export derived from other cells."""
-
-    form: str | None
-    parts: Pair | None
-    parts_edited: bool
-    status: str | None
-    banned: str | None
-    other: dict[str, str | None]
+class UnclearRowError(Exception):
+    """Its message goes on from the row's gloss."""
 
 
 class Edits:
-    def __init__(self, sheet: Sheet, latest: Iterable[Version]) -> None:
-        self.absent = sheet.absent
-        records = [row[RECORD] for row in sheet.rows if row[RECORD]] or _lost_records(sheet, latest)
-        self.origin: tuple[str, int] | None = max(((one["name"], one["version"]) for one in records), default=None)
-        self.by_gloss = {record["gloss"]: record for record in records}
-        glosses = {row["gloss"] for row in sheet.rows}
-        strangers = [row for row in sheet.rows if row[RECORD] and row["gloss"] != row[RECORD]["gloss"]]
-        # A sort that left out the hidden column has put the records beside other rows.
-        self.in_step = not any(row["gloss"] in self.by_gloss for row in strangers)
-        renamed = (row for row in reversed(strangers) if self.in_step and row[RECORD]["gloss"] not in glosses)
-        self.renamed = {row[RECORD]["gloss"]: row["gloss"] for row in renamed}
-        headings = sheet.rows[0]["other"]
-        found = {name: [heading for heading in headings if heading.casefold() == name] for name in FILLED_IN}
-        self.headings = {name: name if name in alike else alike[0] for name, alike in found.items() if alike}
-        if not self.origin and "word" in self.headings and "form" in self.absent:
-            note(f"The column {self.headings['word']!r} is taken as the forms. An idea that has one stays a root.")
+    def __init__(self, baselines: Baselines) -> None:
+        self.baselines = baselines
+        self.forms = {row["gloss"]: row.get("form") for row in baselines.rows}
 
-    def of(self, row: Row) -> Cells:
-        record = self.by_gloss.get(row["gloss"]) or (row[RECORD] if self.in_step else None)
-        other = dict(row["other"])
-        filled = {name: other.pop(heading) for name, heading in self.headings.items()}
-        word = filled.pop("word", None) if self.origin or "form" in self.absent else None
-        if not self.origin:
-            other |= {f"my {self.headings[name]}": cell for name, cell in filled.items()}
-        elif filled.get("remark") not in (None, record and record["remark"]):
-            other["my remark"] = "; ".join(filter(None, [other.get("my remark"), filled["remark"]]))
-        parts = (row["left"], row["right"]) if row["left"] else None
-        if record:
-            return self._against(record, row, word, parts, other)
-        # Parts from another program's list of suggestions, with no record anywhere, are no one's decision.
-        suggested = not self.origin and parts and (row["status"] or "").casefold() == SUGGESTED
-        form = None if suggested else _one_form(row, row["form"], word)
-        return Cells(form, parts, bool(parts) and not suggested, row["status"], row["banned"], other)
+    def idea(self, row: Row, baseline: Baseline | None) -> Idea:
+        base = baseline.idea if baseline else Idea(row["gloss"])
+        cells = self._restored(row, base) if baseline else dict.fromkeys(_written(base)) | row
+        max_uses, status = _max_uses(cells["max_uses"]), _status(cells["status"])
+        word = _word(cells, base)
+        parts = self._parts(cells, base)
+        if not baseline and status == SUGGESTED and parts and not self.baselines.origin:
+            base = replace(base, parts=parts, earlier_word=word)  # Another program's suggestion is no one's decision.
+        other = _own_cells(cells, base, baseline)
+        said = replace(base, gloss=row["gloss"], means=cells["means"], pos=cells["pos"], banned=cells["banned"])
+        said = with_parts_renamed(replace(said, max_uses=max_uses, other=other), self.baselines.renamed)
+        parts = parts and tuple(self.baselines.renamed.get(part, part) for part in parts)
+        if said.parts and baseline and not baseline.is_borrowed and said.gloss != base.gloss:
+            said = replace(said, settled=True)
+        if baseline and baseline.is_borrowed and said.parts and parts == said.parts:
+            if said.gloss != base.gloss:
+                parts, status = None, None if status == base.status else status
+                said = replace(said, parts=None, form=None)
+            said = replace(said, settled=False)
+        idea = self._decided(said, word, parts, status)
+        return replace(idea, status=idea.status or (SUGGESTED if baseline and not baseline.is_borrowed else None))
 
-    def _against(self, record: Row, row: Row, word: str | None, parts: Pair | None, other: Row) -> Cells:
-        written = record["parts"] and tuple(record["parts"])
-        parts = written if {"left", "right"} <= self.absent else parts
-        # PolyGlot's `word` column repeats the form, so a form may be typed in either.
-        shown = [row["form"]] if "form" not in self.absent else []
-        typed = [*shown, word] if word or not shown else shown
-        changed = [form for form in typed if form != record["form"]]
-        changed = changed if shown or "word" in self.headings else []
-        form = _one_form(row, *changed) if changed else None if written else record["form"]
-        if written and other.get("definition") == " + ".join(written):
-            other["definition"] = None
-        edited = self._current(parts) != self._current(written)
-        is_copy = self.renamed.get(record["gloss"], record["gloss"]) != row["gloss"]
-        status = record["status"] if "status" in self.absent else row["status"]
-        if is_copy and not (edited and parts):
-            parts, edited, status = None, False, None if status == record["status"] else status
-        bans = row["banned"] and " | ".join(map(self._current_ban, row["banned"].split(" | ")))
-        return Cells(form, self._current(parts), edited, status, bans, other)
+    def _restored(self, row: Row, base: Idea) -> Row:
+        """The row, with what was exported in each column that is gone and each cell that a spreadsheet converted."""
+        blank_is_edit = not row[STAMP] or row[STAMP].medium != Medium.BESIDE_FORMULAS
 
-    def _current(self, parts: Pair | None) -> Pair | None:
-        return parts and (self.renamed.get(parts[0], parts[0]), self.renamed.get(parts[1], parts[1]))
+        def restored(seen: str | None, written: str | None) -> str | None:
+            return written if seen != written and self.baselines.is_converted(row, seen, written) else seen
 
-    def _current_ban(self, ban: str) -> str:
-        return " + ".join(self.renamed.get(part, part) for part in ban.split(" + "))
+        cells = dict(row)
+        for name, written in _written(base).items():
+            if name not in row or (row[name] is None and not blank_is_edit):
+                cells[name] = written
+            elif isinstance(written, str):
+                cells[name] = restored(row[name], written)
+        derived = {definition_heading(row["other"]): base.choice} if base.parts else {}
+        written_cells = {heading: base.other.get(heading) or derived.get(heading) for heading in row["other"]}
+        cells["other"] = {heading: restored(cell, written_cells[heading]) for heading, cell in row["other"].items()}
+        return cells
+
+    def _parts(self, cells: Row, base: Idea) -> Parts | None:
+        if base.parts != UNKNOWN_PARTS and (cells["left"], cells["right"]) == part_cells(base.parts):
+            return base.parts
+        parts = typed_parts(cells, self.baselines.glosses)
+        if parts and len(parts) == 1 and ("+" not in parts[0] or parts[0] in self.baselines.glosses):
+            raise UnclearRowError("has only one part. Give both left and right, or neither.")
+        return parts
+
+    def _decided(self, idea: Idea, word: str | None, parts: Parts | None, status: str | None) -> Idea:
+        """`idea` has the form and the parts as they were exported, and the other arguments are the row's."""
+        new_parts, typed = parts != idea.parts, word if word != idea.earlier_word else None
+        if typed:
+            is_root = not (new_parts or status == PINNED or idea.form or self._respells(typed, idea))
+            idea = replace(idea, form=typed, generated=False, settled=False)
+            parts = None if is_root else parts
+        elif word is None and idea.generated and not new_parts:
+            idea = idea.with_form_rejected()
+        elif word is None and idea.form:
+            idea = replace(idea, form=None, generated=False, settled=idea.parts is not None)
+
+        if status == BANNED:
+            if not (banned := parts or idea.parts):
+                raise UnclearRowError("is marked banned, but has no left and right to ban.")
+            return replace(idea, parts=None, status=None, settled=False).with_ban(" + ".join(banned))
+        if status == ROOT:
+            if parts and new_parts:
+                raise UnclearRowError(f"is pinned both as a root and as {' + '.join(parts)}.")
+            return replace(idea, parts=None, status=PINNED, settled=idea.settled and not idea.parts)
+        if status == COMPOUND and not parts:
+            if idea.own_form:
+                raise UnclearRowError(f"is marked as a compound, and has the form {idea.form!r}. Clear one.")
+            return replace(idea, form=None, generated=False, parts=None, status=COMPOUND, settled=False)
+        if new_parts:
+            return replace(idea.with_parts(parts), status=PINNED, settled=False)
+        return replace(idea, parts=parts, status=status)
+
+    def _respells(self, typed: str, idea: Idea) -> bool:
+        joined = "".join(self.forms.get(part) or "" for part in idea.parts or ())
+        words = filter(None, [idea.earlier_word, joined])
+        return any(SequenceMatcher(None, typed.casefold(), word.casefold()).ratio() >= RESPELLING for word in words)
 
 
-def _one_form(row: Mapping[str, str], *typed: str | None) -> str | None:
-    forms = list(dict.fromkeys(form.strip() for form in typed if form and form.strip()))
-    if len(forms) > 1:
-        raise LexstoreError(f"{row['gloss']!r} has the form {forms[0]!r} and the word {forms[1]!r}. Keep one.")
-    return forms[0] if forms else None
+def _written(idea: Idea) -> Row:
+    left, right = part_cells(idea.parts)
+    cells = {name: getattr(idea, name) for name in ("means", "pos", "status", "banned", "max_uses")}
+    return cells | {"form": idea.earlier_word, "word": idea.earlier_word, "left": left, "right": right}
 
 
-def _lost_records(sheet: Sheet, latest: Iterable[Version]) -> list[Row]:
-    """For an export without its last column, those of the newest version that has most of its ideas."""
-    if not any(row["status"] == SUGGESTED for row in sheet.rows):
-        return []
-    glosses = {row["gloss"] for row in sheet.rows}
-    for saved in latest:
-        if 2 * sum(row["idea"] in glosses for row in saved.rows) > len(glosses):
-            version = f"version {saved.about['version']} of {saved.about['name']!r}"
-            note(f"The sheet has lost its column {RECORD!r}, so whatever differs from {version} counts as your edit.")
-            return [record_of(saved.about, row) for row in saved.rows]
-    return []
+def _max_uses(cell: float | None) -> int | None:
+    if cell is not None and not (float(cell).is_integer() and 0 <= cell <= MAX_IDEAS):
+        raise UnclearRowError(f"has max_uses {cell:g}. Give a whole number from 0 to {MAX_IDEAS:,}.")
+    return None if cell is None else int(cell)
+
+
+def _status(cell: str | None) -> str | None:
+    if cell and cell.casefold() not in STATUSES:
+        advice = did_you_mean(cell.casefold(), CHOICES) or f" Use {', '.join(CHOICES)} or none."
+        raise UnclearRowError(f"has the status {cell!r}.{advice}")
+    return STATUSES.get((cell or "").casefold())
+
+
+def _word(cells: Row, base: Idea) -> str | None:
+    """A form may be typed in `form` or in `word`, which repeats it, and cleared in `form`."""
+    typed = list(
+        dict.fromkeys(cell for cell in (cells["form"], cells["word"]) if cell not in (None, base.earlier_word))
+    )
+    if len(typed) > 1:
+        raise UnclearRowError(f"has the form {typed[0]!r} and the word {typed[1]!r}. Keep one.")
+    return typed[0] if typed else cells["form"]
+
+
+def _own_cells(cells: Row, base: Idea, baseline: Baseline | None) -> Mapping[str, str | None]:
+    """The user's columns, with any note that they have typed over a cell that an export fills in."""
+    other = dict(cells["other"])
+    derived = [base.choice, " + ".join(filter(None, [cells["left"], cells["right"]]))] if base.parts else []
+    if (heading := definition_heading(other)) and other[heading] in derived:
+        other[heading] = None
+    quality, remark = cells.get("quality"), cells.get("remark")
+    notes = {
+        "my quality": None if NUMBER.fullmatch(quality or "") else quality,
+        "my remark": None if baseline and _same_text(remark, baseline.remark) else remark,
+    }
+    return other | {name: "; ".join(filter(None, [other.get(name), text])) for name, text in notes.items() if text}
+
+
+def _same_text(seen: str | None, written: str | None) -> bool:
+    return seen == written or bool(seen and written and is_converted(seen, written))

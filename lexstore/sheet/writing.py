@@ -1,82 +1,92 @@
-"""Writes a vocabulary as the language maker's sheet, or as JSON."""
+"""Writes a vocabulary as a new sheet for the language maker, or as JSON."""
 
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
 
 import polars as pl
 
+from lexstore.errors import LexstoreError
 from lexstore.formatting import as_csv
-from lexstore.sheet.reading import RECORD, TAB, record_of
+from lexstore.sheet.columns import (
+    DEFINITION,
+    EDITED,
+    MAX_CELL,
+    STAMP,
+    TAB,
+    definition_heading,
+    heading_beside,
+    is_too_long,
+    saved_cells,
+)
+from lexstore.sheet.stamps import Medium, stamp_text
+from lexstore.sheet.statuses import CHOICES
+from lexstore.vocabulary.version import Version
 
-Rows = Sequence[Mapping[str, Any]]
-
-# PolyGlot imports the first four.
-HEADINGS = ("word", "gloss", "pos", "definition", "form", "left", "right", "status", "means", "banned", "max_uses")
-STATUS_CHOICES = ["suggested", "pinned", "root", "compound", "banned"]
+FIRST = ("word", "gloss", "pos", DEFINITION, *EDITED[1:])
+"""PolyGlot imports the first four."""
+LAST = ("quality", "remark", STAMP)
 PLAIN_NUMBER = re.compile(r"(0|-?[1-9]\d{0,9})|-?(0|[1-9]\d{0,4})\.\d{0,9}[1-9]", re.ASCII)
 
 
-def _sheet(about: Mapping[str, Any], rows: Rows, guarded: bool) -> tuple[pl.DataFrame, list[str]]:
-    """The sheet, and which of its columns are the user's own."""
-    headings = dict.fromkeys(heading for row in rows for heading in row["other"])
-    own = [heading for heading in headings if heading.casefold() != "definition"]
-    cells = []
-    for row in rows:
-        record = record_of(about, row)
-        parts = record["parts"]
-        definition = next((cell for key, cell in row["other"].items() if key not in own and cell), None)
-        cells.append(
-            [
-                *(row["form"], row["idea"], row["pos"], definition or (parts and " + ".join(parts)), row["form"]),
-                *(row[key] for key in ("left_word", "right_word", "status", "means", "banned", "max_uses")),
-                *map(row["other"].get, own),
-                row["quality"] and round(row["quality"], 3),
-                row["remark"],
-                json.dumps(record | {"guarded": guarded}),
-            ]
-        )
-    own = [f"my {heading}" if heading in HEADINGS else heading for heading in own]
-    schema = dict.fromkeys([*HEADINGS, *own, "quality", "remark", RECORD], str) | {"max_uses": int, "quality": float}
-    return pl.DataFrame(cells, schema, orient="row"), own
+def require_fitting_cells(version: Version) -> None:
+    for row in version.all_rows:
+        if any(map(is_too_long, [*row.values(), *row["other"].values()])):
+            gloss = (row["idea"] or "")[:40]
+            raise LexstoreError(f"{gloss!r} has a cell of more than the {MAX_CELL:,} characters that a workbook holds.")
 
 
-def sheet_csv(about: Mapping[str, Any], rows: Rows, raw: bool) -> bytes:
+def sheet_frame(version: Version, medium: Medium) -> pl.DataFrame:
+    headings = dict.fromkeys(heading for row in version.all_rows for heading in row["other"])
+    own = [heading for heading in headings if heading.casefold() != DEFINITION]
+    rows = []
+    for position, saved in enumerate(version.all_rows, 1):
+        cells = saved_cells(saved)
+        cells[DEFINITION] = saved["other"].get(definition_heading(saved["other"])) or " + ".join(saved["parts"] or ())
+        cells[STAMP] = saved["idea"] and stamp_text(version.about, position, saved, medium)
+        first, last = ([None if cells[name] == "" else cells[name] for name in names] for names in (FIRST, LAST))
+        rows.append([*first, *map(saved["other"].get, own), *last])
+    own = [f"my {heading}" if heading.casefold() in ("gloss", STAMP) else heading for heading in own]
+    kinds = {"max_uses": int, "quality": float}
+    before, after = ({heading_beside(name, own): kinds.get(name, str) for name in names} for names in (FIRST, LAST))
+    return pl.DataFrame(rows, before | dict.fromkeys(own, str) | after, orient="row")
+
+
+def sheet_csv(version: Version, raw: bool) -> bytes:
     # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
-    return as_csv(_sheet(about, rows, guarded=not raw)[0], raw).encode("utf-8" if raw else "utf-8-sig")
+    sheet = sheet_frame(version, Medium.RAW_CSV if raw else Medium.GUARDED_CSV)
+    return as_csv(sheet, raw).encode("utf-8" if raw else "utf-8-sig")
 
 
-def sheet_xlsx(about: Mapping[str, Any], rows: Rows) -> bytes:
+def sheet_xlsx(version: Version) -> bytes:
     from xlsxwriter import Workbook
 
-    sheet, own = _sheet(about, rows, guarded=False)
+    sheet = sheet_frame(version, Medium.WORKBOOK)
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         page = book.add_worksheet(TAB)
         # In a text column, a form such as -ka or 1/2 stays as it is typed.
         text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True, "num_format": "@"})
         for at, column in enumerate(sheet):
-            is_text = column.dtype == pl.String and column.name not in own
+            is_text = column.dtype == pl.String and not len(FIRST) <= at < sheet.width - len(LAST)
             longest = column.cast(pl.String).str.len_chars().quantile(0.95) or 0
-            width = min(max(longest, len(column.name) + 3, 12), 45)
-            page.set_column(at, at, width, text if is_text else None, {"hidden": column.name == RECORD})
+            page.set_column(at, at, min(max(longest, len(column.name) + 3, 12), 45), text if is_text else None)
             page.write_string(0, at, column.name, bold)
             for line, cell in enumerate(column, 1):
                 if isinstance(cell, str) and (is_text or not PLAIN_NUMBER.fullmatch(cell)):
                     page.write_string(line, at, cell)
                 elif cell is not None:
                     page.write_number(line, at, float(cell))
-        status = HEADINGS.index("status")
-        page.data_validation(1, status, sheet.height, status, {"validate": "list", "source": STATUS_CHOICES})
+        status = FIRST.index("status")
+        page.data_validation(1, status, sheet.height, status, {"validate": "list", "source": CHOICES})
         page.autofilter(0, 0, sheet.height, sheet.width - 1)
         page.freeze_panes(1, 2)
     return file.getvalue()
 
 
-def vocabulary_json(about: Mapping[str, Any], rows: Rows) -> bytes:
+def vocabulary_json(version: Version) -> bytes:
     """As schemas/vocabulary.schema.json describes it."""
+    about = version.about
     document = {key: about[key] for key in ("name", "version", "parent_version", "score", "settings")}
-    document |= {"created_at": about["created_at"].isoformat() + "Z", "ideas": list(rows)}
+    document |= {"created_at": about["created_at"].isoformat() + "Z", "ideas": version.all_rows}
     return (json.dumps(document, ensure_ascii=False, indent=1) + "\n").encode()

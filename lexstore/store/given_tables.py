@@ -1,21 +1,24 @@
 """Takes a table in whichever way the user gives it: a file, a query or a frame."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from lexstore.errors import LexstoreError
-from lexstore.sheet.idea_list import read_ideas
-from lexstore.sheet.reading import MAX_IDEAS
+from lexstore.errors import LexstoreError, SourceError, option
+from lexstore.sheet.columns import MAX_IDEAS
+from lexstore.sheet.idea_list import Sheet, read_sheet
+from lexstore.sheet.tabs import is_workbook
 from lexstore.sources.source import Source
 from lexstore.store.connection import reading, wrap_duckdb_errors
 from lexstore.store.metadata import read_settings
-from lexstore.store.saved_versions import latest_versions
-from lexstore.vocabulary.idea import IdeaList
-from lexstore.vocabulary.own_pool import MAX_POOL_ROWS, read_pool
+from lexstore.store.saved_versions import StoredVersions
+from lexstore.vocabulary.merging import IdeaList
+from lexstore.vocabulary.request import ReadingOptions
 
 QUERY = re.compile(r"[\s(]*(--|/\*|(select|from|with|values|table|pivot|unpivot)\b(?![./\\-]))", re.IGNORECASE)
 
@@ -48,12 +51,28 @@ def given_table(
     return Source(frame, kind, language=language, in_manifest=False)
 
 
-def given_ideas(path: Path, given: Any, column: str | None, encoding: str | None = None) -> IdeaList:
-    """Ideas from a file, a query, a frame or a list of glosses."""
+def given_sheet(
+    path: Path, given: Any, options: ReadingOptions, name: str | None, needs_column: bool
+) -> tuple[Sheet, bool]:
+    """Ideas from a file, a query, a frame or a list of glosses, and whether it has the column that was named."""
     if isinstance(given, list | tuple):
         given = pl.DataFrame({"gloss": given}, {"gloss": pl.String})
-    return read_ideas(given_table(path, given, "ideas", MAX_IDEAS, encoding=encoding), column, latest_versions(path))
+    source = replace(given_table(path, given, "ideas", MAX_IDEAS, encoding=options.encoding), sheet=options.sheet)
+    saved = StoredVersions(path)
+    if options.column:
+        try:
+            return read_sheet(replace(source, columns={"gloss": options.column}), saved, name), True
+        except SourceError as error:
+            if needs_column or f"no column {options.column!r}" not in str(error):
+                raise
+    return read_sheet(source, saved, name), False
 
 
-def given_pool(path: Path, given: Any, encoding: str | None = None) -> pl.DataFrame:
-    return read_pool(given_table(path, given, "pool", MAX_POOL_ROWS, as_query=True, encoding=encoding))
+def given_idea_lists(path: Path, lists: Sequence[Any], options: ReadingOptions, name: str | None) -> list[IdeaList]:
+    """The column that is named serves each list that has it, and one must."""
+    if options.sheet and not any(isinstance(given, str | PathLike) and is_workbook(Path(given)) for given in lists):
+        raise LexstoreError(f"{option('sheet')} names a tab, and {option('ideas')} gives no workbook.")
+    sheets = [given_sheet(path, given, options, name, needs_column=len(lists) == 1) for given in lists]
+    if options.column and sheets and not any(has_column for _, has_column in sheets):
+        given_sheet(path, lists[0], options, name, needs_column=True)
+    return [sheet.idea_list for sheet, _ in sheets]

@@ -64,10 +64,28 @@ def diff(path: Path, name: str | None, old: int | None, new: int | None) -> pl.D
         return connection.sql("FROM vocabulary_diff(?, ?, ?)", params=[after["name"], old, after["version"]]).pl()
 
 
-def latest_versions(path: Path) -> Iterator[Version]:
-    """The latest of each vocabulary, starting with the one that was searched last. Each is read when it is reached."""
-    for name in versions(path, None).unique("name", keep="last").sort("created_at", descending=True)["name"]:
-        yield load_version(path, name, None)
+class StoredVersions:
+    """Looks up the versions that a sheet may have come from. Each is read when it is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.listed = versions(path, None)
+
+    def names(self) -> list[str]:
+        return self.listed["name"].unique(maintain_order=True).to_list()
+
+    def find(self, name: str, version: int | None = None) -> Version | None:
+        """By default, the latest."""
+        numbers = self.listed.filter(name=name)["version"].to_list()
+        return load_version(self.path, name, version) if numbers and version in (None, *numbers) else None
+
+    def newest_first(self) -> Iterator[Version]:
+        for name, version in self.listed.sort("created_at", descending=True).select("name", "version").rows():
+            yield load_version(self.path, name, version)
+
+    def digests(self) -> set[str]:
+        """Of the lists that searches have read."""
+        return {digest for text in self.listed["settings"] for digest in json.loads(text).get("sheets", [])}
 
 
 def has_candidates(path: Path, name: str) -> bool:

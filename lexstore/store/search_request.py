@@ -1,15 +1,16 @@
 """Reads all that a search starts from: the user's lists and pool, and the version that it continues."""
 
-from os import PathLike
 from pathlib import Path
 
 from lexstore.errors import LexstoreError, note, option
 from lexstore.store.connection import reading
-from lexstore.store.given_tables import given_ideas, given_pool, is_query
+from lexstore.store.given_pools import continued_pool, given_pool
+from lexstore.store.given_tables import given_idea_lists
 from lexstore.store.idea_data import default_ideas, store_language
-from lexstore.store.paths import findable_path
-from lexstore.store.saved_versions import load_version, versions
-from lexstore.vocabulary.idea import Idea, IdeaList
+from lexstore.store.output_sheets import unread_edits
+from lexstore.store.saved_versions import StoredVersions, load_version
+from lexstore.vocabulary.idea import Idea
+from lexstore.vocabulary.merging import IdeaList, merged, with_words_kept
 from lexstore.vocabulary.own_pool import pool_words
 from lexstore.vocabulary.request import (
     DEFAULT_NAME,
@@ -21,59 +22,79 @@ from lexstore.vocabulary.request import (
 )
 from lexstore.vocabulary.version import Version
 
+SPELLING = ("joiner", "phonology")
+
 
 def read_request(path: Path, options: SearchOptions) -> Request:
-    name, continue_from, pool = options.name, options.continue_from, options.pool
-    if name is not None and not name.strip():
+    if options.name is not None and not options.name.strip():
         raise LexstoreError("The vocabulary's name is blank.")
-    lists = [given_ideas(path, given, options.column, options.encoding) for given in options.idea_lists]
-    origin = next((found.exported_from for found in lists if found.exported_from), None)
-    name = name or (origin[0] if origin else None)
-    if continue_from is None or continue_from is False:
-        parent = origin and _exported_version(path, *origin)
-    else:
-        parent = load_version(path, name, None if continue_from is True else continue_from)
-        lists = lists if origin else [IdeaList(parent.ideas()), *lists]  # An exported sheet says everything itself.
-    inherited = inherited_settings(parent, options)
-    settings = layered_settings(inherited, options.settings_file, options.settings)
+    saved = StoredVersions(path)
+    lists = given_idea_lists(path, options.idea_lists, options.reading, options.name)
+    export = next((found for found in lists if found.exported_from), None)
+    parent, base = _starting_point(saved, options, export)
+    origin = parent.key if parent else export and export.exported_from
+    name = options.name or (origin[0] if origin else DEFAULT_NAME)
+    if options.output:
+        continued = name if options.continues else None
+        lists = [*unread_edits(path, options.output, options.reading, lists, continued), *lists]
+    renamed = {old: new for found in lists for old, new in found.renamed.items()}
+    inherited = inherited_settings(parent, options, renamed)
 
-    if pool is None and not options.settings.get("scorer"):
-        pool = inherited.get("pool")
-        if pool and not is_query(pool) and (beside_store := path.resolve().parent / Path(pool).expanduser()).is_file():
-            pool = beside_store
-    own_pool = None if pool is None else given_pool(path, pool, options.encoding)
-    if not lists:
-        with reading(path) as connection:
-            if own_pool is None and settings.gloss_language not in (None, store_language(connection).code):
-                raise LexstoreError(
-                    f"{option('gloss_language')} needs a list of your own. Give it in {option('ideas')}."
-                )
-            ideas = (
-                default_ideas(connection, settings.without)
-                if own_pool is None
-                else list(map(Idea, pool_words(own_pool)))
-            )
-        lists = [IdeaList(ideas)]
-    turn = parent is not None and own_pool is None and parent.about["settings"]["head"] != settings.head
+    if options.pool is not None:
+        pool = given_pool(path, options.pool, options.reading.encoding)
+    elif inherited.get("pool") and not options.settings.get("scorer"):
+        pool = continued_pool(path, inherited["pool"], options.reading.encoding)
+    else:
+        pool = None
+    settings = layered_settings(inherited, options.settings_file, options.settings)
+    ideas = merged([*base, *lists]) or [Idea(word) for word in (pool_words(pool.rows) if pool else ())]
     with reading(path) as connection:
         language = store_language(connection)
-    ideas, bans = requested_ideas(lists, options, settings, inherited, turn, language)
+        if not ideas and settings.gloss_language not in (None, language.code):
+            raise LexstoreError(f"{option('gloss_language')} needs a list of your own. Give it in {option('ideas')}.")
+        ideas = ideas or default_ideas(connection, settings.without)
+    latest = saved.find(name)
+    if latest and not (options.revise or options.continues or (parent and parent.key == latest.key)):
+        listed, ideas = ideas, with_words_kept(ideas, latest)
+        if kept := sum(before != after for before, after in zip(listed, ideas, strict=True)):
+            inherited = {key: latest.about["settings"].get(key) for key in SPELLING} | inherited
+            settings = layered_settings(inherited, options.settings_file, options.settings)
+            afresh = f"To start afresh, give {option('revise', True)} or another {option('name')}."
+            note(f"{kept:,} words are kept from version {latest.key[1]} of {name!r}. {afresh}")
 
-    name = name or (parent.about["name"] if parent else DEFAULT_NAME)
-    parent_version = parent.about["version"] if parent and parent.about["name"] == name else None
-    pool_origin = str(pool) if isinstance(pool, str | PathLike) else None
-    if pool_origin and not is_query(pool_origin) and (file := Path(pool_origin).expanduser()).is_file():
-        pool_origin = findable_path(file, path.resolve().parent)
-    return Request(name, parent_version, ideas, bans, settings, own_pool, pool_origin)
+    turn = parent is not None and pool is None and parent.about["settings"]["head"] != settings.head
+    ideas, bans = requested_ideas(ideas, options, settings, inherited, renamed, turn, language)
+    parent_version = parent.key[1] if parent and parent.key[0] == name else None
+    digests = [found.digest for found in lists if found.digest]
+    is_sheet_alone = len(lists) == 1 and not (base or options.pin or options.ban or options.new_form)
+    return Request(name, parent_version, ideas, bans, settings, pool, digests, bool(export) and is_sheet_alone)
 
 
-def _exported_version(path: Path, name: str, version: int) -> Version | None:
-    """The version that a sheet was exported from, where this store has it."""
-    saved = versions(path, None).filter(name=name)["version"].to_list()
-    said = f"The sheet is from version {version} of {name!r}"
-    if version not in saved:
-        note(f"{said}, which this store lacks. Give its options again, such as the joiner, the head and any bans.")
-        return None
-    if version < max(saved):
-        note(f"{said}. What was changed up to version {max(saved)} is left out, unless the sheet has it too.")
-    return load_version(path, name, version)
+def _starting_point(
+    saved: StoredVersions, options: SearchOptions, export: IdeaList | None
+) -> tuple[Version | None, list[IdeaList]]:
+    """The version that is continued, and those of its ideas that the lists add to."""
+    origin = export and export.exported_from
+    if options.continues:
+        name = options.name or (origin[0] if origin else None)
+        parent = load_version(saved.path, name, None if options.continue_from is True else options.continue_from)
+        return parent, [IdeaList(parent.ideas())]
+    if not export or not origin:
+        return None, []
+    if not export.version:
+        lacks = f"The sheet is from version {origin[1]} of {origin[0]!r}, which this store lacks."
+        note(f"{lacks} Give its options again, such as the joiner, the head and any bans.")
+        return None, []
+    latest = load_version(saved.path, origin[0], None)
+    if options.name not in (None, origin[0]) or not _adds_to(latest, export.version):
+        return export.version, []
+    deleted = set(export.deleted)
+    ideas = [idea for idea in latest.ideas() if idea.gloss not in deleted]
+    return latest, [IdeaList(ideas)]
+
+
+def _adds_to(latest: Version, exported: Version) -> bool:
+    """Whether the latest version has work that the sheet lacks, and is not just an earlier reading of the sheet."""
+    is_rereading = latest.about["settings"].get("sheet_alone") and latest.about["parent_version"] == exported.key[1]
+    shared = {row["idea"] for row in latest.rows} & {row["idea"] for row in exported.rows}
+    return latest.key != exported.key and not is_rereading and 2 * len(shared) > len(exported.rows)

@@ -8,11 +8,15 @@ from lexstore.output_files import write_with_backup
 from lexstore.report.dictionary.entries import dictionary_of
 from lexstore.report.dictionary.lift import dictionary_lift
 from lexstore.report.dictionary.web_page import dictionary_html
-from lexstore.sheet.writing import sheet_csv, sheet_xlsx, vocabulary_json
+from lexstore.sheet.tabs import tab_names
+from lexstore.sheet.writing import require_fitting_cells, sheet_csv, sheet_xlsx, vocabulary_json
 from lexstore.shipped import SCHEMAS
 from lexstore.store.connection import reading
 from lexstore.store.idea_data import store_language
+from lexstore.store.output_sheets import sheet_to_update
 from lexstore.store.saved_versions import load_version
+from lexstore.vocabulary.request import ReadingOptions
+from lexstore.vocabulary.version import Version
 
 DICTIONARIES = {".html": dictionary_html, ".lift": dictionary_lift}
 SUFFIXES = (".xlsx", ".csv", ".json", *DICTIONARIES)
@@ -40,16 +44,32 @@ def check_output(output: Path) -> None:
         raise LexstoreError(f"There is no folder {output.parent}.")
 
 
-def export(path: Path, name: str | None, version: int | None, output: Path, raw: bool) -> None:
+def export(
+    path: Path, name: str | None, version: int | None, output: Path, raw: bool, options: ReadingOptions | None = None
+) -> None:
+    """`options` say how a search has just read the file, if it has."""
+    if output.suffix.lower() in DICTIONARIES:
+        return export_dictionary(path, name, version, output, None, None)
     check_output(output)
     saved = load_version(path, name, version)
     match output.suffix.lower():
         case ".xlsx":
-            write_with_backup(output, sheet_xlsx(saved.about, saved.rows))
+            write_with_backup(output, _workbook(path, saved, output, options or ReadingOptions()))
         case ".csv":
-            write_with_backup(output, sheet_csv(saved.about, saved.rows, raw))
+            sheet_to_update(path, output, options or ReadingOptions())  # This refuses to replace unread edits.
+            write_with_backup(output, sheet_csv(saved, raw))
         case _:
-            write_with_backup(output, vocabulary_json(saved.about, saved.rows))
+            write_with_backup(output, vocabulary_json(saved))
             write_with_backup(
                 output.with_name("vocabulary.schema.json"), (SCHEMAS / "vocabulary.schema.json").read_bytes()
             )
+
+
+def _workbook(path: Path, saved: Version, output: Path, options: ReadingOptions) -> bytes:
+    require_fitting_cells(saved)
+    if not tab_names(output):
+        return sheet_xlsx(saved)
+    from lexstore.sheet.updating import updated
+
+    sheet = sheet_to_update(path, output, options)
+    return updated(output, sheet.tables if sheet else [], saved)

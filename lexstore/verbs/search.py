@@ -33,7 +33,7 @@ PUBLIC_COLUMNS = (*WORDS, "quality", "form", "pos", "status", "remark", "parts",
 def search(path: Path, options: SearchOptions, starter: str | None, progress: Progress) -> SearchResult:
     if starter and not path.exists():
         _build_starter(path, options, starter, progress)
-    prepare_to_save(path, continues=bool(options.continue_from))
+    prepare_to_save(path, continues=options.continues)
     request = read_request(path, options)
     # Once the search is done only `save` may need the store, since it alone can wait beside it.
     keeps_candidates = _filters_its_own_candidates(path, request)
@@ -50,6 +50,8 @@ def search(path: Path, options: SearchOptions, starter: str | None, progress: Pr
     tables = {"vocabulary_versions": version_row(request, choice, now()), "vocabularies": rows}
     if not keeps_candidates:
         tables["candidates"] = candidates.rows
+    if request.own_pool and request.own_pool.is_unsaved:
+        tables["pools"] = request.own_pool.rows.with_columns(pool=pl.lit(request.own_pool.origin))
     named = {table: frame.with_columns(name=pl.lit(request.name)) for table, frame in tables.items()}
     version = save(path, ResultTables(named, "version", request.name))
     note_remarks(request, not candidates.rows.is_empty(), choice, remarks)
@@ -68,11 +70,12 @@ def _build_starter(path: Path, options: SearchOptions, starter: str, progress: P
 
 
 def _candidates(path: Path, request: Request, progress: Progress) -> CandidatePool:
+    ideas = [idea for idea in request.ideas if idea.is_glossed]
     if request.own_pool is not None:
-        return CandidatePool(usable(request.own_pool, [idea.gloss for idea in request.ideas]), [])
+        return CandidatePool(usable(request.own_pool.rows, [idea.gloss for idea in ideas]), [])
     progress("Reading what is known of the ideas", None, "")
     with reading(path) as connection:
-        idea_data = read_idea_data(connection, request.ideas, request.settings)
+        idea_data = read_idea_data(connection, ideas, request.settings)
     progress("Scoring the candidates", None, "")
     pool = candidate_pool(idea_data, request.settings)
     note_if_mostly_unknown(request.ideas, pool.unknown, request.settings.gloss_language, idea_data.lexicon.language)
@@ -86,7 +89,6 @@ def _usage(path: Path, request: Request) -> IdeaUsage:
 
 def _filters_its_own_candidates(path: Path, request: Request) -> bool:
     """Then they must stay as they are, or a looser filter could not bring back what this one drops."""
-    reads_them = is_query(request.pool_origin) and re.search(
-        r"\bcandidates\b", request.pool_origin or "", re.IGNORECASE
-    )
+    origin = request.own_pool.origin if request.own_pool else ""
+    reads_them = is_query(origin) and re.search(r"\bcandidates\b", origin, re.IGNORECASE)
     return bool(reads_them) and has_candidates(path, request.name)

@@ -16,12 +16,12 @@ from lexstore.scoring.pool import ScoredIdeas
 from lexstore.scoring.readiness import usually_a_root
 from lexstore.scoring.reasons import shared_words
 from lexstore.store.connection import reading
-from lexstore.store.given_tables import given_ideas
+from lexstore.store.given_tables import given_idea_lists
 from lexstore.store.idea_data import default_ideas, read_idea_data, read_world, spare_roots, store_language
 from lexstore.store.saved_versions import load_version, versions
 from lexstore.vocabulary.gloss_language import language_of_glosses, translated, without_stale_meanings
 from lexstore.vocabulary.idea import COMPOUND, Idea
-from lexstore.vocabulary.request import layered_settings
+from lexstore.vocabulary.request import ReadingOptions, layered_settings
 from lexstore.vocabulary.settings import Settings
 from lexstore.vocabulary.suggestions import best_new_roots, find_idea, pair_remark
 
@@ -58,7 +58,9 @@ def suggest(
     if version:
         ideas, among = version.ideas(), f"version {version.about['version']} of {version.about['name']!r}"
     elif idea_list is not None:
-        ideas, among = given_ideas(path, idea_list, column, encoding).ideas, "your ideas"
+        (listed,) = given_idea_lists(path, [idea_list], ReadingOptions(column, None, encoding), None)
+        ideas, among = listed.ideas, "your ideas"
+    ideas = [idea for idea in ideas if idea.is_glossed]
     code = settings.gloss_language
     if version or idea_list is not None:
         ideas = translated(without_stale_meanings(ideas, code, inherited.get("gloss_language"), {}), code, language)

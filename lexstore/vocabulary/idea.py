@@ -107,13 +107,6 @@ class Idea:
         return idea
 
 
-@dataclass(frozen=True)
-class IdeaList:
-    ideas: list[Idea]
-    exported_from: tuple[str, int] | None = None
-    renamed: dict[str, str] = field(default_factory=dict)
-
-
 def overlay(lists: Iterable[Iterable[Idea]]) -> list[Idea]:
     """One list in which each later list adds ideas, or says more about those that are there."""
     merged: dict[str, Idea] = {}

@@ -1,6 +1,7 @@
 """Reads a pool that the user gives, and takes it as given."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -12,6 +13,15 @@ from lexstore.vocabulary.constraints import WORDS
 
 MAX_POOL_ROWS = 10_000_000
 COLUMNS = [*(Column(name, required=True) for name in WORDS), Column("quality", number=True, required=True)]
+
+
+@dataclass(frozen=True)
+class OwnPool:
+    rows: pl.DataFrame
+    origin: str
+    """The query, the file or the saved frame from which a later search reads it again."""
+    is_unsaved: bool = False
+    """Whether it is a frame that the store has yet to keep."""
 
 
 def read_pool(source: Source) -> pl.DataFrame:

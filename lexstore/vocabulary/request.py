@@ -6,17 +6,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from lexstore.errors import LexstoreError, note, option, require_one_of
 from lexstore.language.word_lists import Language
 from lexstore.sources.manifest import read_toml
 from lexstore.vocabulary import pins
 from lexstore.vocabulary.constraints import compound_bounds
+from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.gloss_index import Glosses
 from lexstore.vocabulary.gloss_language import language_of_glosses, translated, without_stale_meanings
-from lexstore.vocabulary.idea import Idea, IdeaList, Parts, overlay
+from lexstore.vocabulary.idea import Idea, Parts
 from lexstore.vocabulary.new_forms import under_new_phonology
+from lexstore.vocabulary.own_pool import OwnPool
 from lexstore.vocabulary.phonology import read_phonology
 from lexstore.vocabulary.settings import Settings
 from lexstore.vocabulary.version import Version
@@ -27,11 +27,20 @@ BINDING = ("compounds", "roots", "max_uses", "banned", "pool")
 
 
 @dataclass(frozen=True)
+class ReadingOptions:
+    """What the user says of how to read their lists."""
+
+    column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
 class SearchOptions:
     """The arguments of `Store.search`, as it describes them."""
 
     idea_lists: Sequence[Any]
-    column: str | None
+    reading: ReadingOptions
     name: str | None
     continue_from: int | bool | None
     pin: Sequence[str]
@@ -42,7 +51,11 @@ class SearchOptions:
     pool: Any
     settings_file: str | PathLike[str] | None
     settings: Mapping[str, Any]
-    encoding: str | None = None
+    output: Path | None
+
+    @property
+    def continues(self) -> bool:
+        return self.continue_from is not None and self.continue_from is not False
 
 
 @dataclass(frozen=True)
@@ -52,22 +65,25 @@ class Request:
     ideas: list[Idea]
     bans: list[pins.Ban]
     settings: Settings
-    own_pool: pl.DataFrame | None
-    pool_origin: str | None
-    """The query or the file that `own_pool` came from."""
+    own_pool: OwnPool | None
+    digests: list[str]
+    """Of the lists that were read."""
+    is_sheet_alone: bool
+    """Whether one exported sheet says all that is said of the ideas."""
 
     @property
     def banned_everywhere(self) -> list[Parts]:
         return [parts for gloss, parts in self.bans if gloss is None]
 
 
-def inherited_settings(parent: Version | None, options: SearchOptions) -> dict[str, Any]:
+def inherited_settings(parent: Version | None, options: SearchOptions, renamed: Mapping[str, str]) -> dict[str, Any]:
     """The parent's settings. Those that bind the search and do not show in a sheet are said aloud."""
     given = {**options.settings, "pool": options.pool}
     dropped = [key.strip("-").replace("-", "_") for key in options.reset]
     for key in dropped:
         require_one_of("setting", key, [*(item.name for item in fields(Settings)), "pool", "banned"])
     settings = {key: value for key, value in (parent.about["settings"] if parent else {}).items() if key not in dropped}
+    settings["banned"] = [[renamed.get(part, part) for part in parts] for parts in settings.get("banned", [])]
     binding = {key: settings[key] for key in BINDING if settings.get(key) not in (None, []) and given.get(key) is None}
     if binding:
         listed = "; ".join(f"{key} = {value}" for key, value in binding.items())
@@ -89,15 +105,15 @@ def layered_settings(
 
 
 def requested_ideas(
-    lists: Sequence[IdeaList],
+    ideas: list[Idea],
     options: SearchOptions,
     settings: Settings,
     inherited: Mapping[str, Any],
+    renamed: Mapping[str, str],
     turn: bool,
     language: Language,
 ) -> tuple[list[Idea], list[pins.Ban]]:
-    """The lists as one, with the pins and bans applied and checked. `turn` says that the head has changed sides."""
-    ideas = overlay(found.ideas for found in lists)
+    """With the pins and bans applied and checked. `turn` says that the head has changed sides."""
     if not ideas:
         raise LexstoreError(f"The store has no words to take as ideas. Give some with {option('ideas')}.")
     if options.revise:
@@ -108,11 +124,10 @@ def requested_ideas(
     ideas = pins.with_forms_rejected(ideas, glosses, options.new_form)
     if turn:
         ideas = _turned(ideas)
-    renamed = {old: new for found in lists for old, new in found.renamed.items()}
     ideas = translated(without_stale_meanings(ideas, code, inherited.get("gloss_language"), renamed), code, language)
-    earlier = [tuple(renamed.get(part, part) for part in parts) for parts in inherited.get("banned", [])]
+    earlier = map(tuple, inherited.get("banned", []))
     bans = pins.all_bans(ideas, glosses, list(dict.fromkeys([*earlier, *everywhere])))
-    ideas = pins.checked(ideas, glosses, bans, settings.max_uses)
+    ideas = _with_regular_spellings_dropped(pins.checked(ideas, glosses, bans, settings.max_uses), settings)
     if settings.phonology and (options.revise or settings.phonology != inherited.get("phonology")):
         ideas = under_new_phonology(ideas, settings, options.revise)
     if options.new_form and not settings.phonology:
@@ -121,6 +136,14 @@ def requested_ideas(
         raise LexstoreError(f"{option('closed_roots', True)} needs roots: give each a form, or the status `root`.")
     compound_bounds(ideas, settings)  # This refuses too many pins now, and not after the scoring.
     return ideas, bans
+
+
+def _with_regular_spellings_dropped(ideas: list[Idea], settings: Settings) -> list[Idea]:
+    """A compound that is typed just as its parts spell it goes on following them."""
+    if not any(idea.parts and idea.form for idea in ideas):
+        return ideas
+    stems = Forms(ideas, settings).stems
+    return [replace(idea, form=None, settled=True) if idea.form and idea.gloss not in stems else idea for idea in ideas]
 
 
 def _turned(ideas: Sequence[Idea]) -> list[Idea]:

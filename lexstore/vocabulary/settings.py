@@ -61,18 +61,11 @@ class Settings(ScorerSettings):
         """Each layer's settings replace the earlier layers' and their alternatives, and its tables add to theirs."""
         merged: dict[str, Any] = {}
         for layer in layers:
-            said = {key: _plain(value) for key, value in layer.items() if value is not None}
+            said = {key: value for key, value in layer.items() if value is not None}
             chosen = {key for key, value in said.items() if value is not False}
             replaced = {key for group in ALTERNATIVES if not chosen.isdisjoint(group) for key in group}
             merged = _merged({key: value for key, value in merged.items() if key not in replaced}, said)
         return cls.checked(merged)
-
-
-def _plain(value: Any) -> Any:
-    """NumPy's numbers as Python's, which a schema accepts and JSON can hold."""
-    if isinstance(value, Mapping):
-        return {key: _plain(inner) for key, inner in value.items()}
-    return value.item() if isinstance(value, np.generic) else value
 
 
 def _merged(earlier: Any, later: Any) -> Any:

@@ -18,6 +18,10 @@ class Version:
     all_rows: list[dict[str, Any]]
     """Its rows of `vocabularies`, in the user's order."""
 
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.about["name"], self.about["version"]
+
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
         """Those that have a gloss."""
@@ -27,14 +31,14 @@ class Version:
         return [saved_idea(row) for row in self.all_rows]
 
 
-def stand_in_gloss(form: str | None, other: Mapping[str, str | None]) -> str:
+def stand_in_gloss(*cells: str | None) -> str:
     """A row without a gloss is known by what it does have."""
-    return NO_GLOSS + "; ".join(filter(None, [form, *sorted(filter(None, other.values()))]))
+    return NO_GLOSS + "; ".join(sorted(filter(None, cells)))
 
 
 def saved_idea(row: Mapping[str, Any]) -> Idea:
     return Idea(
-        row["idea"] or stand_in_gloss(row["form"], row["other"]),
+        row["idea"] or stand_in_gloss(row["form"], row["means"], row["pos"], *row["other"].values()),
         row["means"],
         row["pos"],
         None if row["form_origin"] == FROM_PARTS else row["form"],

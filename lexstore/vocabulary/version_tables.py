@@ -59,8 +59,10 @@ def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.Da
 def version_row(request: Request, choice: Choice, created_at: datetime) -> pl.DataFrame:
     outcome = choice.outcome
     settings = asdict(request.settings) | {
-        "pool": request.pool_origin,
+        "pool": request.own_pool and request.own_pool.origin,
         "banned": request.banned_everywhere,
+        "sheets": request.digests,
+        "sheet_alone": request.is_sheet_alone,
         "iterations_done": outcome.iterations,
         "interrupted": outcome.interrupted,
     }

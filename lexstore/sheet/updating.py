@@ -1,0 +1,174 @@
+"""Brings the user's workbook up to a version, by writing only the cells that differ."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+from zipfile import BadZipFile
+
+from python_calamine import CalamineWorkbook
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from lexstore.errors import LexstoreError, first_few, note
+from lexstore.sheet.columns import EDITED, FILLED_IN, STAMP, TAB, Row, definition_heading, heading_beside, saved_cells
+from lexstore.sheet.idea_list import IDEA
+from lexstore.sheet.package import Package
+from lexstore.sheet.reading import SheetTable
+from lexstore.sheet.stamps import Medium, stamp_text
+from lexstore.sheet.worksheet import Worksheet
+from lexstore.sheet.writing import sheet_frame
+from lexstore.sources.header import locate
+from lexstore.sources.tables import LINE
+from lexstore.vocabulary.version import Version
+
+FIRST_ADDED = ("form", "left", "right", "status", "quality", "remark")
+"""The columns that a list gets when it is first filled. Others are added once they have something to hold."""
+NUMBERS = ("quality", "max_uses")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A line of a tab, what it holds now, and the saved row that it is to hold."""
+
+    line: int
+    seen: Row
+    position: int
+    saved: Row | None
+
+
+def _add_tab(package: Package, taken: Sequence[str], version: Version) -> None:
+    names = chain([TAB], (f"{TAB} {number}" for number in count(2)))
+    tab = next(name for name in names if name not in map(str.casefold, taken))
+    package.add_tab(tab)
+    page, sheet = Worksheet(package, tab), sheet_frame(version, Medium.WORKBOOK)
+    for column in sheet:
+        at = page.add_column(1, column.name)
+        for line, cell in enumerate(column, 2):
+            page.set(line, at, cell, column.name in EDITED and column.name not in NUMBERS)
+    page.finish(1, {})
+
+
+def updated(file: Path, tables: Sequence[SheetTable], version: Version) -> bytes:
+    """`tables` are the workbook's own. New ideas go below the first. With none that has headings, a tab is added."""
+    content = file.read_bytes()
+    try:
+        package = Package(content)
+    except (BadZipFile, ValueError):
+        raise LexstoreError(f"{file} is in another format than its name says. Save it as an xlsx workbook.") from None
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    headers = [_header(book, table) for table in tables]
+    if not headers or not all(headers):
+        _add_tab(package, book.sheet_names, version)
+        return package.content()
+    saved = {idea.gloss: pair for idea, pair in zip(version.ideas(), enumerate(version.all_rows, 1), strict=True)}
+    shown = {row.get(IDEA) for table in tables for row in table.rows}
+    new = [pair for gloss, pair in saved.items() if gloss not in shown]
+    formulas = []
+    for table, header in zip(tables, filter(None, headers), strict=True):
+        tab = TabUpdate(package, table, *header)
+        placed = [Placement(row[LINE], row, *saved.get(row[IDEA], (0, None))) for row in table.rows if IDEA in row]
+        gone = [at for at, place in enumerate(placed) if not place.saved]
+        # A few rows that have gone are left empty, so that their colours and comments pass to no other idea.
+        for at in gone[: len(new)] if 2 * len(gone) > len(placed) else ():
+            placed[at] = Placement(placed[at].line, placed[at].seen, *new.pop(0))
+        placed += [Placement(line, {"other": {}}, *pair) for line, pair in enumerate(new, tab.page.last_line + 1)]
+        formulas += tab.write(placed, version)
+        new = []
+    if formulas:
+        note(
+            f"{len(formulas):,} cells keep your formulas. Clear them to get the search's values: {first_few(formulas)}."
+        )
+    package.recalculate_when_opened()
+    return package.content()
+
+
+def _header(book: CalamineWorkbook, table: SheetTable) -> tuple[int, list[str]] | None:
+    """The line and the cells of the table's headings."""
+    if not table.source.sheet:
+        return None
+    rows = book.get_sheet_by_name(_tab_name(book.sheet_names, table)).to_python(skip_empty_area=False)
+    above = rows[: table.rows[0][LINE] - 1] if table.rows else rows
+    lines = ((line, [str(cell) for cell in row]) for line, row in reversed(list(enumerate(above, 1))))
+    return next((found for found in lines if "gloss" in locate(found[1], table.columns, table.source)), None)
+
+
+def _tab_name(names: Sequence[str], table: SheetTable) -> str:
+    return next(name for name in names if name.casefold() == (table.source.sheet or "").casefold())
+
+
+class TabUpdate:
+    def __init__(self, package: Package, table: SheetTable, header_line: int, headings: list[str]) -> None:
+        self.page = Worksheet(package, _tab_name(list(package.tabs()), table))
+        self.header_line, self.headings = header_line, headings
+        self.ours = locate(headings, table.columns, table.source)
+        rest = (at for at in range(len(headings)) if at not in self.ours.values())
+        self.own = dict(zip(table.other_headings, rest, strict=False))
+        self.added: dict[int, str] = {}
+
+    def write(self, placed: Sequence[Placement], version: Version) -> list[str]:
+        """Gives the cells whose formulas were left in place of a new value."""
+        self._add_columns([place.saved for place in placed if place.saved])
+        formulas: list[str] = []
+        for place in placed:
+            if place.saved and not place.saved["idea"] and IDEA in place.seen and not place.seen["gloss"]:
+                continue
+            cells = saved_cells(place.saved) if place.saved else {}
+            differing = [name for name in self.ours if name != STAMP and not _same(place.seen, name, cells.get(name))]
+            held = [name for name in differing if self.page.has_formula(place.line, self.ours[name])]
+            for name in (name for name in differing if name not in held):
+                self.page.set(place.line, self.ours[name], cells.get(name), name not in NUMBERS)
+            self._write_own(place)
+            if place.saved and place.saved["idea"]:
+                medium = Medium.BESIDE_FORMULAS if held else Medium.WORKBOOK
+                self.page.set(
+                    place.line, self.ours[STAMP], stamp_text(version.about, place.position, place.saved, medium)
+                )
+                formulas += (xl_rowcol_to_cell(place.line - 1, self.ours[name]) for name in held if name in EDITED)
+            elif not self.page.has_formula(place.line, self.ours[STAMP]):
+                self.page.set(place.line, self.ours[STAMP], None)
+        self.page.finish(self.header_line, self.added)
+        return formulas
+
+    def _add_columns(self, rows: Sequence[Row]) -> None:
+        filled = {name for row in rows for name, cell in saved_cells(row).items() if cell is not None}
+        wanted = [*(() if STAMP in self.ours else FIRST_ADDED), *(name for name in EDITED if name in filled)]
+        # A filled sheet's column of such a name is read as ours, unless ours stands beside it.
+        wanted += (name for name in FILLED_IN if heading_beside(name, self.own) != name)
+        for name in (name for name in wanted if name not in self.ours):
+            self.ours[name] = self._add_column(heading_beside(name, [*self.own, *self.headings]))
+        for heading in (heading for row in rows for heading, cell in row["other"].items() if cell):
+            if self._own_column(heading) is None:
+                self.own[heading] = self._add_column(heading)
+        if STAMP not in self.ours:
+            self.ours[STAMP] = self._add_column(STAMP)
+
+    def _add_column(self, heading: str) -> int:
+        at = self.page.add_column(self.header_line, heading)
+        self.added[at] = heading
+        return at
+
+    def _own_column(self, heading: str) -> int | None:
+        return self.own.get((definition_heading([heading]) and definition_heading(self.own)) or heading)
+
+    def _write_own(self, place: Placement) -> None:
+        values = {self._own_column(heading): cell for heading, cell in (place.saved or {}).get("other", {}).items()}
+        definition = definition_heading(self.own)
+        if definition and "word" in self.ours and place.saved and not values.get(self.own[definition]):
+            values[self.own[definition]] = " + ".join(place.saved["parts"] or ()) or None
+        for heading, at in self.own.items():
+            # A column that the version lacks is not its to empty, unless the row itself has gone.
+            is_said = at in values or not place.saved or place.seen.get("gloss") != place.saved["idea"]
+            if (
+                is_said
+                and values.get(at) != place.seen["other"].get(heading)
+                and not self.page.has_formula(place.line, at)
+            ):
+                self.page.set(place.line, at, values.get(at))
+
+
+def _same(seen: Row, name: str, value: object) -> bool:
+    """A cell that the row does not have yet is always written, so that it gets the format for text."""
+    if name == "quality":
+        return seen.get(name) == (None if value is None else f"{value:g}")
+    return name in seen and seen[name] == value
