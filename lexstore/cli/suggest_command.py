@@ -82,7 +82,8 @@ def _explained(row: dict[str, Any]) -> str:
     links = "; ".join(filter(None, (row["left_link"], row["right_link"])))
     reasons = {
         "add the root": row.get("new_root"),
-        "said so by": row["precedents"] and row["precedents"] + (f" ({row['examples']})" if row["examples"] else ""),
+        "said so by": row["precedents"],
+        "as in": row["examples"],
         "because": not row["precedents"] and links,
         "could be taken for": row["rival"],
         "weak points": row["flaws"] and "; ".join(FLAWS.get(flaw, flaw) for flaw in row["flaws"].split(", ")),

@@ -51,6 +51,7 @@ class Evidence:
     """A row for each word of the links."""
     listed: int
     """How many of the ideas are the user's. The rest are only tried as parts."""
+    list_size: int
     store_vectors: Vectors
     """Of the words of the links and the precedents."""
     keys: list[str]

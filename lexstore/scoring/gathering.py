@@ -37,6 +37,8 @@ class IdeaData:
     """The rows of `name_queries`."""
     world: World
     compounds: Compounds | None
+    list_size: int
+    """How many ideas the user has. A suggestion reads only some of them."""
 
 
 def gather(idea_data: IdeaData, settings: ScorerSettings, spare: int = 0) -> tuple[Evidence, pl.DataFrame]:
@@ -88,6 +90,7 @@ def gather(idea_data: IdeaData, settings: ScorerSettings, spare: int = 0) -> tup
         vectors=vectors,
         word_vectors=_word_vectors(table, idea_data.vectors),
         listed=size - spare,
+        list_size=idea_data.list_size,
         store_vectors=idea_data.vectors,
         keys=[meaning.key for meaning in meanings],
         pos=[meaning.pos or likeliest_pos.get(row, "") for row, meaning in enumerate(meanings)],

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 from scipy.special import expit
 
 from lexstore.arrays import Floats, Ints, Mask
@@ -27,6 +27,9 @@ FITTED_FLAWS = (
 """These make a language less likely to coin a pair. The others spoil it whoever coins it."""
 FULL_LIST = 3000
 LEAST_ANALOGY = 0.03
+MANY_CUES = 20
+LEAST_RIVAL = 0.12
+"""Two cues whose product is weaker than this bring nothing to mind."""
 CUE_FLOOR = 0.02
 """Added to each cue, so that one root can lead to an idea where the other says nothing."""
 
@@ -70,6 +73,8 @@ class Guess(Scorer):
         # How strongly each part (row) alone brings each of the user's ideas (column) to mind.
         cues = (self.linked / 2 + support.attested / 2 + support.listed).tocsr()
         cues.data = saturated(cues.data)
+        # An idea such as person is tied to nearly everything, and so comes to mind no more than others do.
+        cues = (diags_array(np.sqrt(MANY_CUES / np.maximum(cues.sum(axis=1), MANY_CUES))) @ cues).tocsr()
         self.cues: csr_array = cues[: evidence.listed].T.tocsr()
         self.cues.resize(cues.shape)
 
@@ -141,7 +146,7 @@ class Guess(Scorer):
         }
         flaws = {name: extent * (1 - vouched) for name, extent in flaws.items()}
         match = support["match"].to_numpy()
-        flaws["stand_in"] = np.where(match > 0, 1 - match, 0)
+        flaws["stand_in"] = np.where(match > 0, np.minimum(2 * (1 - match), 1), 0)
         preferred = {"prefer_listed": first, "prefer_own": support["own"].to_numpy()}
         return PairFeatures(
             terms, from_precedents, (self.has_attested + self.has_listed)[idea] > 0, flaws, gloss, preferred
@@ -151,7 +156,7 @@ class Guess(Scorer):
         features, weights = self.features(triples), self.weights
         log_odds = features.log_odds(weights) + weighted(features.preferred, weights)
         # On a short list few other ideas could be meant, so a pair that describes the idea is enough.
-        shortness = max(1 - self.evidence.listed / FULL_LIST, 0) ** 4
+        shortness = max(1 - self.evidence.list_size / FULL_LIST, 0) ** 4
         reasoning = min(weights["description"] + weights["elimination"] * shortness, 1)
         unexplained = (1 - reasoning * features.general["pair_description"]) * (
             1 - weights["gloss"] * features.gloss**2
@@ -179,7 +184,7 @@ class Guess(Scorer):
         rows = np.repeat(np.arange(len(triples.idea)), np.diff(both.indptr))
         for own in (triples.idea, triples.modifier, triples.head):
             both.data[both.indices == own[rows]] = 0
-        best = (both.data == both.max(axis=1).toarray()[rows]) & (both.data > 0)
+        best = (both.data == both.max(axis=1).toarray()[rows]) & (both.data > LEAST_RIVAL)
         rivals = np.full(len(triples.idea), OFF_LIST)
         rivals[rows[best]] = both.indices[best]
         return rivals

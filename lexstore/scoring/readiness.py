@@ -49,4 +49,4 @@ def readiness(evidence: Evidence, weights: Weights) -> Floats:
 def usually_a_root(evidence: Evidence, weights: Weights) -> Floats:
     """From 0 to 1. It counts for little among a handful of ideas, whose maker wants to see what they can give."""
     extent = np.nan_to_num(expit(weights["root_steepness"] * (weights["root_below"] - readiness(evidence, weights))))
-    return extent * min(np.sqrt(evidence.listed / SHORT_LIST), 1)
+    return extent * min(np.sqrt(evidence.list_size / SHORT_LIST), 1)

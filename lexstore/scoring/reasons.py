@@ -10,8 +10,9 @@ from lexstore.scoring.scorer import Scorer, Scores, Triples
 
 NOTICEABLE = 0.5
 """A flaw is named when it applies at least this far."""
-WORTH_CITING = 0.45
+WORTH_CITING = 0.55
 """A precedent is cited for a pair that matches its sense and its parts this well."""
+FAMILIES_SHARING = 3
 LANGUAGES_NAMED, EXAMPLES, SHARED_WORDS = 2, 3, 4
 
 
@@ -116,7 +117,9 @@ def shared_words(evidence: Evidence, world: World, wanted: Mask, glosses: pl.Ser
     others = world.senses.filter(source=DICTIONARIES).select(
         "sense", "sense_rank", other="idea", known="languages", other_pos="pos"
     )
-    rows = rows.join(others, ["other", "other_pos", "sense"], "anti").filter(pl.col("other") != pl.col("idea"))
+    rows = rows.join(others, ["other", "other_pos", "sense"], "anti").filter(
+        ~pl.col("other").str.contains(pl.col("idea"), literal=True), pl.col("families") >= FAMILIES_SHARING
+    )
     rows = rows.join(others.filter(sense_rank=1), ["other", "other_pos"]).sort(
         "families", "languages", "known", "other", descending=[True, True, True, False]
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from lexstore.errors import LexstoreError, did_you_mean, require_one_of
+from lexstore.errors import require_one_of
 from lexstore.language.glosses import Meaning, read_gloss, understand
 from lexstore.language.lexicon import DEFAULT_IDEAS, Lexicon, Word, content_words
 from lexstore.language.needed import needed_words
@@ -19,21 +19,16 @@ from lexstore.scoring.senses import plain_pos
 from lexstore.store.connection import Connection
 from lexstore.store.loading import load_compounds, load_vectors, query_with
 from lexstore.store.metadata import read_settings
-from lexstore.vocabulary.gloss_language import advice_on_unknown
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.new_forms import IdeaUsage
 from lexstore.vocabulary.settings import ScorerSettings
-
-BASIC_WORDS = 8000
-"""In a store with few precedents, a new root is one of this many commonest content words."""
-ROOTS_TRIED = 40
 
 
 def store_language(connection: Connection) -> Language:
     return language(read_settings(connection)["language"])
 
 
-def _about(connection: Connection, query: str, words: Iterable[str], left_out: Sequence[str] = ()) -> pl.DataFrame:
+def about_words(connection: Connection, query: str, words: Iterable[str], left_out: Sequence[str] = ()) -> pl.DataFrame:
     wanted = pl.DataFrame({"word": list(set(words))}, {"word": pl.String})
     return query_with(
         connection, query, wanted=wanted, left_out=pl.DataFrame({"source": left_out}, {"source": pl.String})
@@ -41,7 +36,7 @@ def _about(connection: Connection, query: str, words: Iterable[str], left_out: S
 
 
 def read_lexicon(connection: Connection, words: Iterable[str]) -> Lexicon:
-    facts = _about(connection, "word_facts", words)
+    facts = about_words(connection, "word_facts", words)
     return Lexicon(store_language(connection), (Word(*row) for row in facts.iter_rows()))
 
 
@@ -76,7 +71,9 @@ def read_idea_data(
     world = (world or read_world(connection)).without(left_out)
     meanings, lexicon = read_meanings(connection, ideas)
     terms, names = name_table(meanings, lexicon)["word"], name_queries(ideas, meanings, world, lexicon.language)
-    links, denials = (_about(connection, f"pool_{name}", terms, left_out=left_out) for name in ("links", "denials"))
+    links, denials = (
+        about_words(connection, f"pool_{name}", terms, left_out=left_out) for name in ("links", "denials")
+    )
     words = [word for meaning in meanings for word in (*meaning.terms, *meaning.words, *meaning.notes)]
     wanted = [
         pl.Series(words, dtype=pl.String),
@@ -87,7 +84,7 @@ def read_idea_data(
     vectors, defined = load_vectors(connection, pl.concat(wanted)), query_with(connection, "defined_words")
     compounds = load_compounds(connection) if scorer_class(settings.scorer).learns_from_compounds else None
     nouns = defined.filter(plain_pos(defined["pos"]) == "noun")["word"]
-    return IdeaData(list(ideas), meanings, lexicon, vectors, links, denials, nouns, names, world, compounds)
+    return IdeaData(list(ideas), meanings, lexicon, vectors, links, denials, nouns, names, world, compounds, len(ideas))
 
 
 def _known_sources(connection: Connection, named: Sequence[str]) -> list[str]:
@@ -109,46 +106,6 @@ def default_ideas(connection: Connection, without: Sequence[str] = ()) -> list[I
     if needed.height < DEFAULT_IDEAS:
         return [Idea(word) for word in common_words(connection)]
     return [Idea(gloss, pos=pos) for gloss, pos in needed.head(DEFAULT_IDEAS).iter_rows()]
-
-
-def spare_roots(connection: Connection, ideas: Sequence[Idea], asked: Sequence[Idea], world: World) -> list[str]:
-    """Basic words that no idea on the list looks up, and that a precedent or a link ties to one of those `asked`."""
-    language, precedents = store_language(connection), world.precedents
-    glosses = (read_gloss(idea.lookup_text, language) for idea in ideas)
-    taken = {word.lower() for gloss in glosses for word in gloss.alternatives} | {idea.gloss for idea in ideas}
-    used = pl.concat(precedents.select("idea", word=f"{side}_word", pos=f"{side}_pos") for side in ("left", "right"))
-    basic = (
-        set(used["word"].unique())
-        if used["idea"].n_unique() > DEFAULT_IDEAS
-        else set(common_words(connection, BASIC_WORDS))
-    )
-    spare: dict[str, None] = {}
-    for idea, meaning in zip(asked, read_meanings(connection, asked)[0], strict=True):
-        is_own = pl.col("idea").is_in(meaning.names)
-        if (
-            not meaning.terms
-            and not meaning.words
-            and used.filter(is_own).is_empty()
-            and world.senses.filter(is_own).is_empty()
-        ):
-            advice = did_you_mean(idea.gloss, common_words(connection, BASIC_WORDS))
-            raise LexstoreError(f"The store does not know {idea.gloss!r}.{advice}{advice_on_unknown(idea, language)}")
-        parts = used.filter(is_own).group_by("word", is_verb=pl.col("pos").eq_missing("verb")).len()
-        parts = parts.filter(~pl.col("word").is_in(list(taken))).sort(
-            "len", "word", "is_verb", descending=[True, False, False]
-        )
-        linked = (
-            language.lemma(word) or word
-            for word in _about(connection, "pool_words", meaning.terms)["word"].head(BASIC_WORDS // 10)
-        )
-        words = [f"to {word}" if is_verb else word for word, is_verb, _ in parts.iter_rows()]
-        words += [
-            word
-            for word in (*meaning.words, *filter(basic.__contains__, linked))
-            if word not in taken and word not in parts["word"]
-        ]
-        spare |= dict.fromkeys(list(dict.fromkeys(words))[:ROOTS_TRIED])
-    return list(spare)
 
 
 def read_usage(connection: Connection, ideas: Sequence[Idea]) -> IdeaUsage:

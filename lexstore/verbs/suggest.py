@@ -17,8 +17,9 @@ from lexstore.scoring.readiness import usually_a_root
 from lexstore.scoring.reasons import shared_words
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import given_idea_lists
-from lexstore.store.idea_data import default_ideas, read_idea_data, read_world, spare_roots, store_language
+from lexstore.store.idea_data import default_ideas, store_language
 from lexstore.store.saved_versions import load_version, versions
+from lexstore.store.suggestion_data import read_suggestion_data
 from lexstore.vocabulary.gloss_language import language_of_glosses, translated, without_stale_meanings
 from lexstore.vocabulary.idea import COMPOUND, Idea
 from lexstore.vocabulary.request import ReadingOptions, layered_settings
@@ -72,25 +73,25 @@ def suggest(
     asked = {idea.gloss: idea for idea in translated(found, code, language)}
     ideas = list(({idea.gloss: idea for idea in ideas} | asked).values())
     with reading(path) as connection:
-        world = read_world(connection).without(list(settings.without))
-        spare = spare_roots(connection, ideas, list(asked.values()), world)
-        idea_data = read_idea_data(connection, [*ideas, *map(Idea, spare)], settings, world)
+        idea_data, spare = read_suggestion_data(connection, ideas, list(asked.values()), settings)
 
     wanted = np.array([idea.gloss in asked for idea in idea_data.ideas])
-    scored = ScoredIdeas(idea_data, settings, wanted, wanted, len(spare))
+    scored = ScoredIdeas(idea_data, settings, wanted, wanted, spare)
     _note_roots(scored, idea_data.ideas, wanted, settings)
-    usable = np.arange(len(wanted)) < len(ideas)
-    if settings.closed_roots and settings.max_parts == 2:
-        usable &= closed_roots(idea_data.ideas)
-    pairs = scored.explained(scored.best_pairs(wanted, usable))
-    wider = scored.explained(scored.best_pairs(wanted, usable | (np.arange(len(wanted)) >= len(ideas))))
+    is_spare = np.arange(len(wanted)) >= len(wanted) - spare
+    usable = closed_roots(idea_data.ideas) if settings.closed_roots and settings.max_parts == 2 else ~is_spare
+    pairs, wider = (scored.explained(scored.best_pairs(wanted, parts)) for parts in (usable, usable | is_spare))
     banned = [tuple(parts) for parts in inherited.get("banned", [])]
     best, new_roots = [], []
     for idea in asked.values():
         own, remark = pairs.filter(idea=idea.gloss), pair_remark(idea, ideas, banned)
         best.append(own.head(top).with_columns(remark))
-        new_roots.append(best_new_roots(wider.filter(idea=idea.gloss), spare, own).with_columns(remark))
-    shared = shared_words(scored.evidence, world, wanted, scored.glosses)
+        new_roots.append(
+            best_new_roots(wider.filter(idea=idea.gloss), scored.glosses.filter(is_spare).to_list(), own).with_columns(
+                remark
+            )
+        )
+    shared = shared_words(scored.evidence, idea_data.world, wanted, scored.glosses)
     return Suggestions(list(asked), among, pl.concat(best), pl.concat(new_roots), shared)
 
 
