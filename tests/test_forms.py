@@ -205,3 +205,9 @@ def test_no_form_is_offensive_or_was_turned_down():
     first, second = (idea.form for idea in generated(roots(2), SMALL))
     ideas = generated([Idea("root 0", rejected_forms=(first,)), Idea("root 1")], SMALL, offensive={second})
     assert not {first, second} & {idea.form for idea in ideas}
+
+
+def test_no_root_can_vanish_where_vowels_are_elided():
+    elision = [[first + second, second] for first, second in product("aiu", repeat=2)]
+    phonology = {"syllables": ["V", "CV"], "classes": TIGHT["classes"], "junctions": elision}
+    assert all(idea.form.strip("aiu") for idea in generated(roots(100), phonology))

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from lexstore import LexstoreError
 from lexstore.vocabulary.phonology import PRESETS, Phonology, read_phonology
 
 SOUNDS = 'syllables = ["CV", "CVn"]\nclasses = { C = "t k n m s l p", V = "a i u" }\n'
@@ -102,6 +103,14 @@ def test_a_longer_word_that_could_be_misread_is_avoided(tiny):
 def test_a_faulty_phonology_is_refused_with_its_cause_and_nothing_is_saved(search, tiny, text, cause):
     search(text).refused(cause)
     assert tiny.versions().is_empty()
+
+
+def test_a_pattern_that_is_a_little_slow_for_each_word_is_refused_too():
+    slow = r"(.?){7}(.?){7}\1\2[^a-z]"
+    forbidden = Phonology({"syllables": ["V"], "classes": {"V": "a"}, "forbid": ["x", slow, "y"]}).forbidden
+    with pytest.raises(LexstoreError, match=r"\{7\}.* takes too long"):
+        for _ in range(100_000):
+            forbidden.first_match("tanapelo")
 
 
 def test_a_name_that_is_no_file_lists_the_presets(cli, tiny):

@@ -145,9 +145,8 @@ class FormGenerator:
     def _least_confusable(self, root: str, legal: bool) -> tuple[str, int] | None:
         """Where minimal pairs cannot be avoided, a form whose neighbours are unrelated to the root."""
         for length in sorted(self.lengths, reverse=True):
-            fitting = []
+            fitting, looked_at = [], []
             waiting = chain(_drain(self.misfits[length]), _drain(self.crowded[length]), self.fresh[length])
-            looked_at = []
             for form in islice(filter(self._is_free, waiting), MISFITS_FOR_EACH_LENGTH * LENGTHS_TRIED):
                 looked_at.append(form)
                 if self._fits(root, form, legal):
@@ -155,7 +154,8 @@ class FormGenerator:
                 if len(fitting) == CROWDED_CHOICES:
                     break
             best = min(fitting, key=lambda form: self._confusability(root, form), default=None)
-            self.crowded[length].extend(form for form in looked_at if form != best)
+            for form in looked_at:
+                (self.crowded if self.index.has_minimal_pair(form) else self.misfits)[length].append(form)
             if best:
                 return best, length
         return None
@@ -168,7 +168,9 @@ class FormGenerator:
         return self.request.relatedness.highest(root, self.index.same_start(form)) >= RELATED
 
     def _is_free(self, form: str) -> bool:
-        return form not in self.request.unwanted and not any(self.spelling.splits(form, self.taken))
+        if form in self.request.unwanted or self.spelling.can_swallow(form):
+            return False
+        return not any(self.spelling.splits(form, self.taken))
 
     def _fits(self, root: str, form: str, legal: bool) -> bool:
         """Whether the compounds that this form completes split in one way, and if `legal`, match nothing forbidden."""

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from time import thread_time
+from timeit import timeit
 
 import regex
 
@@ -11,8 +12,8 @@ from lexstore.errors import LexstoreError
 
 MOST_REPEATS = 1_000
 SPARE_SECONDS = 1.0
-SECONDS_FOR_EACH_WORD = 2e-4
-"""An ordinary pattern takes a hundredth of this."""
+SECONDS_FOR_EACH_MATCH = 3e-5
+"""On average. An ordinary pattern takes less than a tenth of this."""
 
 ESCAPE_SET_OR_LETTER = re.compile(r"\\.|\(\?P[<=]\w+|\[\^?\]?(?:\\.|[^\]\\])*\]|.", re.DOTALL)
 
@@ -25,18 +26,28 @@ class ForbiddenPatterns:
 
     def first_match(self, word: str, allowed: Sequence[str] = ()) -> str | None:
         """The first pattern that `word` matches, other than those that one of the `allowed` texts matches too."""
-        self.seconds_left = min(self.seconds_left + SECONDS_FOR_EACH_WORD * len(self.compiled), SPARE_SECONDS)
-        start, timeout = thread_time(), max(self.seconds_left, SECONDS_FOR_EACH_WORD)
+        allowance = SECONDS_FOR_EACH_MATCH * (len(self.compiled) + 2)
+        self.seconds_left = min(self.seconds_left + allowance, SPARE_SECONDS)
+        start = thread_time()
+        found = next((pattern for pattern in self.compiled if self._matches(pattern, word, allowed)), None)
+        self.seconds_left -= thread_time() - start
+        if self.seconds_left < 0:
+            raise self._too_slow(max(self.compiled, key=lambda pattern: self._seconds(pattern, word)))
+        return found
+
+    def _matches(self, pattern: str, word: str, allowed: Sequence[str]) -> bool:
+        search = self.compiled[pattern].search
         try:
-            for pattern, compiled in self.compiled.items():
-                found = compiled.search(word, timeout=timeout)
-                if found and not any(compiled.search(text, timeout=timeout) for text in allowed):
-                    return pattern
+            found = search(word, timeout=SPARE_SECONDS)
+            return bool(found) and not any(search(text, timeout=SPARE_SECONDS) for text in allowed)
         except TimeoutError:
-            raise self._refusal(pattern, f"takes too long to match {word!r}. Write it more simply") from None
-        finally:
-            self.seconds_left -= thread_time() - start
-        return None
+            raise self._too_slow(pattern) from None
+
+    def _seconds(self, pattern: str, word: str) -> float:
+        return timeit(lambda: self._matches(pattern, word, ()), number=1)
+
+    def _too_slow(self, pattern: str) -> LexstoreError:
+        return self._refusal(pattern, "takes too long to match. Write it more simply")
 
     def _compile(self, pattern: str, classes: Mapping[str, Sequence[str]]) -> "regex.Pattern[str]":
         def expand(piece: re.Match[str]) -> str:

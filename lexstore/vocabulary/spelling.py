@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from functools import reduce
-from itertools import islice
 from typing import NamedTuple
 
 from lexstore.errors import LexstoreError
@@ -13,6 +12,7 @@ MOST_STEPS = 2_000
 """Junctions that swallow a whole form give a word endless splits, so the search for them has an end."""
 
 Split = tuple[str, ...]
+Cut = tuple[str, str]
 
 
 class Joint(NamedTuple):
@@ -41,14 +41,22 @@ def _shared_length(one: str, other: str) -> int:
 class Spelling:
     def __init__(self, joiner: str = "", junctions: Sequence[tuple[str, str]] = ()) -> None:
         self.joiner, self.junctions = joiner, junctions
-        self._sources: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        """For the letters that can stand at a joint, each end of a left form and start of a right that gives them."""
-        for tail, head, text in sorted({(tail, head, joint.text) for tail, head, joint in self._contexts()}):
-            self._sources[text].append((tail, head))
+        tails = defaultdict(list)
+        for text, head, tail in sorted({(joint.text, head, tail) for tail, head, joint in self._contexts()}):
+            tails[text, head].append(tail)
+        self._sources: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
+        """For the letters that can stand at a joint, each start of a right form and the left ends that give them."""
+        for text, head in tails:
+            self._sources[text].append((head, tails[text, head]))
+        self._deleting = {before for before, after in junctions if len(after) < len(before)}
         self._widths = sorted(set(map(len, self._sources)))
 
     def spell(self, forms: Sequence[str]) -> str:
         return reduce(self._join, forms)
+
+    def can_swallow(self, form: str) -> bool:
+        """Whether junctions can delete their way through all of a form, as `ao` where vowels that meet are elided."""
+        return len(form) > 1 and all(form[at : at + 2] in self._deleting for at in range(len(form) - 1))
 
     def other_splits(self, word: str, own: Split, forms: Container[str]) -> Iterator[Split]:
         """The sequences of `forms` that spell `word`, apart from `own` and those that only divide its pieces further.
@@ -61,12 +69,24 @@ class Spelling:
 
     def splits(self, word: str, forms: Container[str]) -> Iterator[Split]:
         """Each sequence of `forms` that spells `word`, the shortest first."""
+        found: dict[str, list[Cut]] = {}
+        confirmed: dict[str, list[Cut]] = {}
+
+        def cuts(text: str) -> list[Cut]:
+            if text not in found:
+                found[text] = self._last_cuts(text, forms)
+            return found[text]
+
         queue: list[tuple[str, Split]] = [(word, ())]
-        for text, rest in islice(queue, MOST_STEPS):
+        for text, rest in queue:
             if text in forms:
                 yield (text, *rest)
+            if text not in confirmed:
+                # Most cuts leave a text that cannot be cut again, which is quicker to see than to redo the joint.
+                hopeful = (cut for cut in cuts(text) if cut[0] in forms or cuts(cut[0]))
+                confirmed[text] = [cut for cut in hopeful if self._join(*cut) == text]
             if len(queue) < MOST_STEPS and len(rest) <= len(word):
-                queue += [(left, (right, *rest)) for left, right in self._last_joints(text, forms)]
+                queue += [(left, (right, *rest)) for left, right in confirmed[text]]
 
     def _join(self, left: str, right: str) -> str:
         text = left + self.joiner + right
@@ -80,16 +100,18 @@ class Spelling:
                     text = joint.text
         return text
 
-    def _last_joints(self, text: str, forms: Container[str]) -> list[tuple[str, str]]:
-        """Each text and form that join to give `text`."""
-        found = {
+    def _last_cuts(self, text: str, forms: Container[str]) -> list[Cut]:
+        """Each text and form that might join to give `text`. An earlier junction may rule one out."""
+        cuts = {
             (text[:at] + tail, right): None
             for width in self._widths
             for at in range(len(text) - width + 1)
-            for tail, head in self._sources.get(text[at : at + width], ())
+            for head, tails in self._sources.get(text[at : at + width], ())
             if (right := head + text[at + width :]) in forms
+            for tail in tails
+            if at or tail
         }
-        return [(left, right) for left, right in found if left and self._join(left, right) == text]
+        return list(cuts)
 
     def _contexts(self) -> set[tuple[str, str, Joint]]:
         """The outcome of every chain of junctions, with the letters that it needs on the left and on the right."""

@@ -63,7 +63,8 @@ def dictionary_of(saved: Version, language: Language, columns: Sequence[str] | N
     forms = {row["idea"]: row["form"] for row in rows}
     # Meanings are senses of one word where they have the same form from the same parts.
     words: dict[tuple[str, ...], Entry] = {}
-    entry_of, first_rows = {}, {}
+    entry_of: dict[str, Entry] = {}
+    first_rows: dict[Entry, dict[str, Any]] = {}
     for row in rows:
         key = (row["form"], *(forms.get(part, part) for part in row["parts"] or ()))
         entry_of[row["idea"]] = entry = words.setdefault(key, Entry(row["form"]))
