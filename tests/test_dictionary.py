@@ -149,6 +149,12 @@ def test_lift_names_an_entry_alike_in_every_version(store, tmp_path):
     assert guids[0] < guids[1]
 
 
+def test_glosses_are_read_and_tagged_in_their_own_language(english, tmp_path):
+    english.search(["der Hund", "das Haus"], gloss_language="de", phonology="island", output=tmp_path / "de.lift")
+    reversals = ElementTree.parse(tmp_path / "de.lift").findall("entry/sense/reversal/form[@lang='de']/text")
+    assert {text.text for text in reversals} == {"Hund", "Haus"}
+
+
 @pytest.fixture(scope="module")
 def browser():
     if CHROMIUM is None:

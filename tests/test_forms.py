@@ -69,7 +69,8 @@ def test_every_way_to_spell_a_word_is_found(forms, joiner, junctions):
     spelling, ways = Spelling(joiner, junctions), defaultdict(set)
     for count in (1, 2, 3):
         for split in product(sorted(forms), repeat=count):
-            ways[spelling.spell(split)].add(split)
+            if all(spelling.spell(split[:cut]) != spelling.spell(split[: cut + 1]) for cut in range(1, count)):
+                ways[spelling.spell(split)].add(split)
     for word, splits in sorted(ways.items())[:: len(ways) // 12 + 1]:
         found = list(spelling.splits(word, forms))
         assert all(spelling.spell(split) == word for split in found)
@@ -131,6 +132,12 @@ def test_a_root_that_looks_like_two_others_may_still_be_a_part():
     assert forms.other_reading(("kami", "lo")) is None
     assert forms.other_reading(("ka", "mi", "lo")) == "kami + lo"
     assert Forms(ideas, Settings()).other_reading(("kami", "lo")) == "ka + milo"
+
+
+def test_a_part_that_a_junction_swallows_makes_no_new_word():
+    phonology = TIGHT | {"junctions": [["aa", "a"]]}
+    forms = Forms([Idea(form, form=form) for form in ("ka", "a", "mi")], Settings(phonology=phonology))
+    assert (forms.other_reading(("ka", "a")), forms.other_reading(("mi", "ka"))) == ("ka", None)
 
 
 def test_a_spelling_of_its_own_is_the_stem_of_longer_words():

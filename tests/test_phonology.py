@@ -63,6 +63,15 @@ def test_a_new_phonology_replaces_the_old_whole_and_its_forms_only_in_a_revision
     assert revised["sky"] == "tan"
 
 
+def test_generated_forms_come_back_from_a_sheet_as_generated(search, cli):
+    first = words(search(SOUNDS, "--output", "sheet.csv"))
+    sheet = Path("sheet.csv")
+    sheet.write_text(sheet.read_text("utf-8").replace("tanpelo", "tapelo"), "utf-8")
+    second = words(cli(*SEARCH, "--ideas", sheet, "--new-form", "house"))
+    assert {idea for idea in first if first[idea] != second[idea]} == {"rain", "house"}
+    assert second["rain"] == "tapelo"
+
+
 def test_a_pair_whose_word_is_forbidden_is_avoided_unless_it_is_pinned(search):
     phonology = SOUNDS + 'forbid = ["np", "lo"]'
     rows = {row["idea"]: row for row in search(phonology).rows}
@@ -76,7 +85,8 @@ def test_a_longer_word_that_could_be_misread_is_avoided(tiny):
         [("ab", "a", "b", 0.9), ("abc", "ab", "c", 0.9)], ["idea", "left_word", "right_word", "quality"], orient="row"
     )
     for given, compounds in ((ideas, ["kami"]), (ideas.filter(pl.col("gloss") != "d"), ["kami", "kamilo"])):
-        assert tiny.search(given, pool=pool, max_parts=3, iterations=20).compounds["form"].to_list() == compounds
+        result = tiny.search(given, name=compounds[-1], pool=pool, max_parts=3, iterations=20)
+        assert result.compounds["form"].to_list() == compounds
 
 
 @pytest.mark.parametrize(
@@ -122,9 +132,9 @@ def test_a_phonology_may_be_a_mapping_or_be_named_in_a_settings_file(search, cli
     Path("folder").mkdir()
     Path("sounds.toml").rename("folder/sounds.toml")
     Path("folder/settings.toml").write_text('phonology = "sounds.toml"', "utf-8")
-    assert words(cli(*FIRST, "--settings", "folder/settings.toml")) == from_file
+    assert words(cli(*FIRST, "--name", "second", "--settings", "folder/settings.toml")) == from_file
     content = read_phonology("folder/sounds.toml")
-    result = tiny.search("ideas.csv", pool="pool.csv", phonology=content, iterations=20)
+    result = tiny.search("ideas.csv", name="third", pool="pool.csv", phonology=content, iterations=20)
     assert dict(result.vocabulary.select("idea", "form").rows()) == from_file
 
 

@@ -15,6 +15,7 @@ from lexstore.store.connection import reading
 from lexstore.store.idea_data import store_language
 from lexstore.store.output_sheets import sheet_to_update
 from lexstore.store.saved_versions import load_version
+from lexstore.vocabulary.gloss_language import language_of_glosses
 from lexstore.vocabulary.request import ReadingOptions
 from lexstore.vocabulary.version import Version
 
@@ -33,7 +34,7 @@ def export_dictionary(
         )
     saved = load_version(path, name, version)
     with reading(path) as connection:
-        language = store_language(connection)
+        language = language_of_glosses(saved.about["settings"].get("gloss_language"), store_language(connection))
     write_with_backup(output, write(dictionary_of(saved, language, columns, title)))
 
 

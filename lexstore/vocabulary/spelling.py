@@ -9,7 +9,7 @@ from lexstore.errors import LexstoreError
 
 MOST_CONTEXTS = 5_000
 MOST_STEPS = 2_000
-"""Junctions that swallow a whole form give a word endless splits, so the search for them has an end."""
+"""Junctions that swallow whole forms can give a word endless splits, so the search for them has an end."""
 
 Split = tuple[str, ...]
 Cut = tuple[str, str]
@@ -68,7 +68,7 @@ class Spelling:
                 yield split
 
     def splits(self, word: str, forms: Container[str]) -> Iterator[Split]:
-        """Each sequence of `forms` that spells `word`, the shortest first."""
+        """Each sequence of `forms` that spells `word`, the shortest first, in which each form leaves a trace."""
         found: dict[str, list[Cut]] = {}
         confirmed: dict[str, list[Cut]] = {}
 
@@ -83,7 +83,7 @@ class Spelling:
                 yield (text, *rest)
             if text not in confirmed:
                 # Most cuts leave a text that cannot be cut again, which is quicker to see than to redo the joint.
-                hopeful = (cut for cut in cuts(text) if cut[0] in forms or cuts(cut[0]))
+                hopeful = (cut for cut in cuts(text) if cut[0] != text and (cut[0] in forms or cuts(cut[0])))
                 confirmed[text] = [cut for cut in hopeful if self._join(*cut) == text]
             if len(queue) < MOST_STEPS and len(rest) <= len(word):
                 queue += [(left, (right, *rest)) for left, right in confirmed[text]]
