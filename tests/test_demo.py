@@ -12,7 +12,7 @@ def test_the_demo_makes_a_vocabulary_and_every_step_that_it_suggests_works(cli):
     assert store.vocabulary("demo")["left_word"].count() >= 300
     assert store.sql("SELECT count(*) FROM evaluation_runs").item() == 1
     steps = ran.out.partition("Try next:\n")[2].splitlines()
-    assert len(steps) == 4
+    assert len(steps) == 5
     for step in steps:
         followed = cli(*shlex.split(step)[1:])
         assert followed.code == 0, followed.err

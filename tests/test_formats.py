@@ -6,6 +6,7 @@ formats/1.pending.zip has the search `parked` and an evaluation, as they waited 
 
 import json
 import lzma
+import re
 import shutil
 import subprocess
 import sys
@@ -101,6 +102,17 @@ def test_it_keeps_the_users_views_and_edits_and_stays_stale(unopened):
     assert state.endswith("Edited since the last build: segmentations.")
 
 
+def test_it_keeps_the_users_keys_macros_and_sequences(unopened):
+    with duckdb.connect(unopened) as client:
+        client.execute("""
+            CREATE SEQUENCE ids; CREATE MACRO twice(x) AS 2 * x;
+            CREATE TABLE tree (id INTEGER PRIMARY KEY DEFAULT nextval('ids'), parent INTEGER REFERENCES tree (id));
+            INSERT INTO tree (parent) VALUES (NULL); INSERT INTO tree (parent) VALUES (1)""")
+    store = lexstore.open(unopened)
+    store.sql("INSERT INTO tree (parent) VALUES (2)", write=True)
+    assert store.sql("SELECT twice(id), parent FROM tree ORDER BY id").rows() == [(2, None), (4, 1), (6, 2)]
+
+
 def test_its_paths_become_relative_and_its_pool_is_still_found(unopened, tmp_path):
     (pool := tmp_path / "pool.csv").write_bytes(b"idea,left_word,right_word,quality\nrain,water,sky,0.9\n")
     with duckdb.connect(unopened) as client:
@@ -110,6 +122,7 @@ def test_its_paths_become_relative_and_its_pool_is_still_found(unopened, tmp_pat
         client.execute("UPDATE vocabulary_versions SET settings = ?", [json.dumps(settings | {"pool": str(pool)})])
     store = lexstore.open(unopened)
     assert store.sql("SELECT bool_and(path = kind || '.csv') FROM sources").item()
+    assert not re.search(rb"/home/ann|Users.ann", unopened.read_bytes())
     assert json.loads(store.versions()["settings"][0])["pool"] == "pool.csv"
     store.search(name="kept", continue_from=1, iterations=1)
     assert store.sql("SELECT left_word FROM candidates WHERE quality = 0.9").item() == "water"

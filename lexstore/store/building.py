@@ -11,6 +11,7 @@ from lexstore.errors import LexstoreError, SourceError, option
 from lexstore.progress import Progress
 from lexstore.sources.manifest import Manifest
 from lexstore.sources.source import Source
+from lexstore.store.connection import upgrade_in_place
 from lexstore.store.counts import store_counts
 from lexstore.store.freshness import MODEL_INPUTS, digests, edited_tables
 from lexstore.store.ingest import clear_vectors, load_embeddings, load_tables
@@ -19,7 +20,6 @@ from lexstore.store.letter_case import define_case_macros
 from lexstore.store.materialise import materialise
 from lexstore.store.memo import Memo
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
-from lexstore.store.migrate import migrate_draft
 from lexstore.store.replace import replacing
 from lexstore.store.schema import BASE_TABLES, create_missing_tables, empty_tables, statement
 from lexstore.store.shipped_precedents import add_shipped_precedents
@@ -33,10 +33,10 @@ def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: P
     digest = manifest_digest(manifest)
     if summary := recalled_summary(path, digest):
         return summary
+    if path.exists():
+        upgrade_in_place(path)
     memo: Memo = {}
     with replacing(path, memo) as draft:
-        if path.exists():
-            migrate_draft(draft, path.resolve().parent)
         create_missing_tables(draft, width=1)
         ledger = Ledger(draft, progress)
         earlier = read_settings(draft)

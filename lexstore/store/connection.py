@@ -83,6 +83,12 @@ def writing(path: Path, only_results: bool = False) -> Iterator[Connection]:
                 remember(path, file_version(path), memo)
 
 
+def upgrade_in_place(path: Path) -> None:
+    """For work on the file itself, which the migrated copy that a reader may get would not serve."""
+    with writing(path):
+        pass
+
+
 def _is_only_connection(connection: Connection) -> bool:
     return connection.execute("FROM duckdb_connection_count()").fetchall() == [(1,)]
 

@@ -10,7 +10,7 @@ from lexstore.models.caoss import Caoss
 from lexstore.models.fits import FITS, Fits
 from lexstore.models.registry import DEFAULT_MODELS, model_named
 from lexstore.progress import Progress
-from lexstore.store.connection import open_store
+from lexstore.store.connection import upgrade_in_place
 from lexstore.store.freshness import MODEL_INPUTS, digests
 from lexstore.store.loading import load_fits
 from lexstore.store.metadata import read_settings, write_settings
@@ -76,7 +76,7 @@ def _store_diagonals(connection: Connection, fits: Fits, width: int) -> None:
 def refresh(path: Path, extra_models: Sequence[str] | None, progress: Progress) -> None:
     for name in extra_models or ():
         model_named(name)
-    open_store(path, "read").close()
+    upgrade_in_place(path)
     with replacing(path) as draft:
         if extra_models is not None:
             write_settings(

@@ -15,6 +15,7 @@ from lexstore.errors import StoreBusyError
 from lexstore.store.connection import connect, connect_exclusively, open_any_format, wrap_duckdb_errors
 from lexstore.store.memo import Memo, file_version, remember
 from lexstore.store.paths import require_writable, wal_path
+from lexstore.store.schema import literal
 
 DRAFT_SETTINGS = {
     # DuckDB 1.x refuses the format that 2.x writes by default.
@@ -27,10 +28,11 @@ DRAFT_SETTINGS = {
 
 
 @contextmanager
-def replacing(path: Path, memo: Memo | None = None) -> Iterator[Connection]:
+def replacing(path: Path, memo: Memo | None = None, rewrite: bool = False) -> Iterator[Connection]:
     """A connection to a copy of the store, or to an empty file. Others can read the store meanwhile.
 
-    What the caller has put in `memo` by the end is remembered of the new file.
+    What the caller has put in `memo` by the end is remembered of the new file. With `rewrite`, that file has
+    no trace of deleted values.
     """
     require_writable(path)
     path = path.resolve()
@@ -43,11 +45,28 @@ def replacing(path: Path, memo: Memo | None = None) -> Iterator[Connection]:
         with connect(copy, False, **DRAFT_SETTINGS) as draft:
             yield draft
             draft.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
+        if rewrite:
+            copy = _rewritten(copy)
         written = file_stat(copy)
         _swap(copy, path, before)
         version = file_version(path)
         if memo and file_stat(path) == written:  # Nobody has edited it since.
             remember(path, version, memo)
+
+
+def _rewritten(copy: Path) -> Path:
+    """DuckDB leaves old values in a file's unused blocks, so only a new file is free of them."""
+    fresh = copy.with_name("copy.duckdb")
+    try:
+        with connect(fresh, False, **DRAFT_SETTINGS) as connection:
+            connection.execute(f"ATTACH {literal(str(copy))} AS earlier (READ_ONLY)")
+            connection.execute('COPY FROM DATABASE earlier TO "copy"; CHECKPOINT')
+    except duckdb.InterruptException:
+        raise
+    except duckdb.Error:
+        return copy  # DuckDB cannot copy some tables, such as one with a foreign key to itself. Nothing may be lost.
+    shutil.copymode(copy, fresh)
+    return fresh
 
 
 @contextmanager

@@ -40,7 +40,7 @@ def _migrate(path: Path) -> None:
     with open_any_format(path, "read") as connection:
         if read_settings(connection)["format_version"] == FORMAT_VERSION:
             return
-    with replacing(path) as draft:
+    with replacing(path, rewrite=True) as draft:
         migrate_draft(draft, path.resolve().parent)
 
 
