@@ -20,3 +20,7 @@ FLAWS = {
     "no precedent": "no language is known to say it so",
     "usually a root": "most languages have a root for it",
 }
+
+
+def flaws_in_words(names: str) -> str:
+    return "; ".join(FLAWS.get(name, name) for name in names.split(", "))

@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from test_report import made_up
 
 import lexstore
+from lexstore.flaws import FLAWS
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on PATH")
@@ -25,6 +26,8 @@ PAIRS = [
     ("<i>odd", MARKUP[0], MARKUP[4], 0.6),
 ]
 COMPOUNDS = [idea for idea, *_ in PAIRS]
+REASONS = """share = 0.25, rival = 'steam', flaws = 'no kind', left_link = 'rain is found in the sky',
+    precedents = 'Finnish and Thai', examples = 'Thai น้ำฝน'"""
 PHONE, DESKTOP = {"width": 340, "height": 700}, {"width": 1280, "height": 720}
 
 
@@ -69,9 +72,6 @@ def vocabulary_tab(browser, tmp_path_factory):
         store.search(ROOTS + sorted(COMPOUNDS), pool=pool, name="<u>mine", iterations=20)
     store.sql(f"UPDATE candidates SET {REASONS} WHERE idea = 'rain' AND left_word = 'sky'", write=True)
     return Tab(browser, store.report(folder / "report.html", family=MARKUP[0])[0])
-
-
-REASONS = "rival = 'steam', flaws = 'no kind', left_cue = 0.25, left_link = 'rain AtLocation sky'"
 
 
 @pytest.fixture(scope="module")
@@ -183,9 +183,16 @@ def test_back_a_reload_and_a_link_keep_the_search_the_sort_and_the_filter(page, 
 
 def test_a_compound_says_why_and_lists_its_other_pairs(dictionary):
     dictionary.get_by_role("button", name="rain").click()
-    why = dictionary.locator(".details dl").text_content()
-    assert "Could be taken forsteam" in why
-    assert "rain AtLocation sky" in why
+    facts = (dictionary.locator(f".details {tag}").all_text_contents() for tag in ("dt", "dd"))
+    assert dict(zip(*facts, strict=True)) == {
+        "Who says it so": "Finnish and Thai",
+        "Their words": "Thai น้ำฝน",
+        "Link to the first part": "rain is found in the sky",
+        "Link to the last part": "none found",
+        "How guessable": "25% of what the two parts bring to mind",
+        "Could be taken for": "steam",
+        "Weak points": FLAWS["no kind"],
+    }
     assert cells(dictionary.locator(".details table"))[1][:2] == ["item 2 + water", "0.500"]
     dictionary.get_by_role("searchbox").fill("steam")
     assert "a pool of your own" in dictionary.locator(".details").text_content()

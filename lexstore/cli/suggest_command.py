@@ -19,7 +19,7 @@ from lexstore.cli.options import (
     Without,
 )
 from lexstore.cli.terminal import escape_controls, say, show
-from lexstore.flaws import FLAWS
+from lexstore.flaws import flaws_in_words
 
 app = typer.Typer()
 
@@ -86,7 +86,7 @@ def _explained(row: dict[str, Any]) -> str:
         "as in": row["examples"],
         "because": not row["precedents"] and links,
         "could be taken for": row["rival"],
-        "weak points": row["flaws"] and "; ".join(FLAWS.get(flaw, flaw) for flaw in row["flaws"].split(", ")),
+        "weak points": row["flaws"] and flaws_in_words(row["flaws"]),
         "in your vocabulary": row["remark"],
     }
     lines = (f"          {label}: {reason}" for label, reason in reasons.items() if reason)

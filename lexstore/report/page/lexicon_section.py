@@ -27,7 +27,7 @@ COUNTED = {
 
 def coverage_section(contents: Contents) -> Section:
     counts = {name: contents.counts[key] for key, name in COUNTED.items() if contents.counts.get(key)}
-    blocks: list[Block] = [Counts(counts) if counts else Remark("The store has no words.")]
+    blocks: list[Block] = [Counts(counts) if contents.counts["entries"] else Remark("The store has no words.")]
     if contents.coverage.height:
         caption = "Of the words that could be compounds, the models see only those in the first bar."
         blocks.append(Chart("coverage", "Words kept and lost", caption, [partial(_coverage, contents.coverage)]))

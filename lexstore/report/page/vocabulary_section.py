@@ -8,6 +8,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from lexstore.flaws import flaws_in_words
 from lexstore.formatting import filled
 from lexstore.report.page.blocks import (
     Block,
@@ -23,6 +24,7 @@ from lexstore.report.page.blocks import (
 from lexstore.report.page.contents import Row, Vocabulary
 from lexstore.report.page.figure_style import ACCENT
 from lexstore.vocabulary.changes import readable_changes
+from lexstore.vocabulary.idea import PINNED
 
 MAX_STEM_LENGTH = 40
 
@@ -41,7 +43,9 @@ def vocabulary_section(vocabulary: Vocabulary, number: int, alone: bool) -> Sect
     blocks: list[Block] = [
         Heading(f"Version {latest['version']}", f"{timestamp(latest)} · score {latest['score']:.4f}"),
         Counts({"ideas": rows.height, "compounds": compounds, "roots": rows.height - compounds}),
-        Listing(f"dictionary{suffix}", "Dictionary", caption, _entries(rows), details, prints_whole=True),
+        Listing(
+            f"dictionary{suffix}", "Dictionary", caption, _entries(rows, vocabulary.pairs), details, prints_whole=True
+        ),
     ]
     if compounds:
         caption = "The compounds that each root is in."
@@ -53,10 +57,10 @@ def vocabulary_section(vocabulary: Vocabulary, number: int, alone: bool) -> Sect
     return Section(f"Vocabulary: {latest['name']}", blocks)
 
 
-def _entries(rows: pl.DataFrame) -> pl.DataFrame:
+def _entries(rows: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     own = ["; ".join(f"{key}: {text}" for key, text in (other or {}).items() if text) for other in rows["other"]]
     notes = pl.concat_str(
-        pl.when(pl.col("status") == "pinned").then("status"),
+        pl.when(pl.col("status") == PINNED).then("status"),
         pl.format("means {}", "means"),
         "remark",
         pl.Series(own, dtype=pl.String).replace("", None),
@@ -64,36 +68,40 @@ def _entries(rows: pl.DataFrame) -> pl.DataFrame:
         ignore_nulls=True,
     )
     entries = rows.select("idea", "form", "pos", "parts", "quality", notes=notes.replace("", None))
+    cited = pairs.filter("chosen").select("idea", "precedents")
+    entries = entries.join(cited, "idea", "left", maintain_order="left").select(pl.exclude("notes"), "notes")
     return filled(entries.sort(pl.col("parts").is_null(), -pl.col("quality"), nulls_last=True, maintain_order=True))
 
 
 def _explanations(rows: pl.DataFrame, pairs: pl.DataFrame) -> list[Detail]:
-    chosen = rows.drop_nulls("parts").select("idea", "status", "parts").join(pairs.filter("chosen"), "idea", "left")
-    unexplained = (
-        pl.when(pl.col("status") == "pinned")
+    pairs = pairs.with_columns(
+        pl.col("flaws").replace({names: flaws_in_words(names) for names in pairs["flaws"].drop_nulls().unique()})
+    )
+    chosen = rows.drop_nulls("parts").select("idea", "status").join(pairs.filter("chosen"), "idea", "left")
+    # Only a scorer that weighs all the evidence gives a share, so only then does a gap mean that none was found.
+    weighed = pl.col("share").is_not_null()
+    reasons = chosen.select(
+        "idea",
+        precedents=pl.coalesce("precedents", pl.when(weighed).then(pl.lit("no language that lexstore knows of"))),
+        examples="examples",
+        left_link=pl.coalesce("left_link", pl.when(weighed).then(pl.lit("none found"))),
+        right_link=pl.coalesce("right_link", pl.when(weighed).then(pl.lit("none found"))),
+        share=pl.format("{}% of what the two parts bring to mind", (100 * pl.col("share")).round().cast(pl.Int32)),
+        rival="rival",
+        flaws="flaws",
+    )
+    unexplained = pl.when(pl.all_horizontal(pl.exclude("idea").is_null())).then(
+        pl.when(chosen["status"] == PINNED)
         .then(pl.lit("You pinned it."))
         .otherwise(pl.lit("The search kept no reasons for it, as with a pool of your own."))
     )
-    reasons = chosen.select(
-        "idea",
-        left_part=_cue("left"),
-        right_part=_cue("right"),
-        rival=pl.col("rival"),
-        flaws=pl.col("flaws"),
-        note=pl.when(pl.all_horizontal(pl.col("left_cue", "rival", "flaws").is_null())).then(unexplained),
-    )
     others = pairs.filter(~pl.col("chosen")).select(
-        "idea", parts=pl.concat_list("left_word", "right_word"), quality="quality", flaws="flaws"
+        "idea", pl.concat_list("left_word", "right_word").alias("parts"), "quality", "precedents", "flaws"
     )
-    return [Detail("Why", filled(reasons), as_facts=True), Detail("Other pairs", filled(others))]
-
-
-def _cue(side: str) -> pl.Expr:
-    """How strongly one part points to the idea, and by what link."""
-    return pl.concat_str(
-        pl.format("{} points to it with a strength of {}", f"{side}_word", pl.col(f"{side}_cue").round(2)),
-        pl.format(" ({})", f"{side}_link").fill_null(""),
-    )
+    return [
+        Detail("Why", filled(reasons.with_columns(note=unexplained)), as_facts=True),
+        Detail("Other pairs", filled(others)),
+    ]
 
 
 def _families(rows: pl.DataFrame) -> pl.DataFrame:
