@@ -95,7 +95,9 @@ class Listing {
 
   // Made at the first search, which keeps it out of the time to open the page.
   textOf(at) {
-    return (this.texts[at] ??= folded(this.rows[at].flat().filter((cell) => typeof cell === "string").join("\n")));
+    // Names of languages are left out, or "man" would find all that German says.
+    const isSearched = (_, place) => this.columns[place].kind !== "number" && this.columns[place].name !== "precedents";
+    return (this.texts[at] ??= folded(this.rows[at].filter(isSearched).flat().join("\n")));
   }
 
   // The compounds that a word is in, also by way of another compound.
@@ -205,13 +207,15 @@ class Listing {
     if (this.byPosition) cell.append(...this.families(at));
     for (const { title, asFacts, columns, rows } of this.details) {
       if (!rows[at].length) continue;
-      const cells = (tag, row) => decoded(row, columns).map((value, place) => this.cell(tag, value, columns[place]));
+      const isFilled = (_, place) => rows[at].some((row) => row[place] !== null);
+      const cells = (tag, row) =>
+        decoded(row, columns).map((value, place) => this.cell(tag, value, columns[place])).filter(isFilled);
       cell.append(element("h5", {}, title));
       if (asFacts) {
-        const facts = cells("dd", rows[at][0]).filter((fact) => fact.textContent);
+        const facts = cells("dd", rows[at][0]);
         cell.append(element("dl", {}, ...facts.flatMap((fact) => [element("dt", {}, fact.dataset.label), fact])));
       } else {
-        const headers = columns.map(({ heading, kind }) => element("th", { className: kind }, heading));
+        const headers = columns.filter(isFilled).map(({ heading, kind }) => element("th", { className: kind }, heading));
         const lines = rows[at].map((row) => element("tr", {}, ...cells("td", row)));
         const table = element("table", {}, element("tr", {}, ...headers), ...lines);
         cell.append(element("div", { className: "scroll" }, table));
