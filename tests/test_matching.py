@@ -59,6 +59,8 @@ def test_a_mean_is_of_the_correct_trials_within_the_limits(build):
         ("error_rate", "0", "1", {}),
         ("Error", "FALSE", "TRUE", {}),
         ("ACC", "1.0", "0.0", {}),
+        ("is_error", "no", "yes", {}),
+        ("error_rate,correct", "0.1,1", "0.1,0", {}),
         ("accuracy", "Correct", "incorrect", {}),
         ("Target.ACC", "1", "0", {"columns": {"correct": "Target.ACC"}}),
         ("ok", "1", "0", {"columns": {"error_rate": "ok"}, "units": {"error_rate": "accuracy"}}),
@@ -130,6 +132,11 @@ def test_a_part_is_the_first_of_its_readings_that_the_store_has(build):
     assert store.sql("SELECT left_word FROM compounds ORDER BY word")["left_word"].to_list() == ["Abwehr", "laufen"]
     assert "no vector for the left constituent (unklar = un- + klar)" in said(store)
     assert "Affixes without a vector: 1 (un-)" in said(store)
+
+
+def test_two_missing_parts_are_no_parts():
+    rows = pl.concat(read_rows(Source(table("word,left,right / sky,NA,NA / nana,na,na"), "segmentations"), Tally()))
+    assert rows["left_word"].to_list() == [None, "na"]
 
 
 def test_several_segmentations_and_lookup_at_hyphens(build):

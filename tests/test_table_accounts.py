@@ -20,6 +20,7 @@ from lexstore.sources.source import Source, Tally
 from lexstore.sources.tables import read_table, read_whole
 
 COLUMNS = [Column("word", required=True), Column("note")]
+JOINED = "a:1\nb:2", "a：1\nb：2", "word,frequency\na;1\nb;2", "a 1\nb 2\nc\nd"
 CELL = st.sampled_from(["word", "note", "", "sky", "ice cream", "A title", "20", "a, b", 'say "a"', "'a", "é", "a\nb"])
 
 
@@ -89,6 +90,7 @@ def test_polars_takes_only_the_blocks_that_it_reads_as_python_does(block, separa
         ("word,20\nthe,50", "line 1: .*no header"),
         ("the 900\ncat 30", "line 1: .*no header.*columns = { word = 1, frequency = 2 }"),
         ("  900 the\n   30 cat", "line 1: .*no header.*columns = { word = 2, frequency = 1 }"),
+        *((text, "line .: 'a.1' looks like a word and its count") for text in JOINED),
         ("cat,1\ndog,2\nword,frequency\nzoo,3", "line 1: this may be data, but the header is on line 3"),
         ("sky, heaven\nsea, ocean", "line 1: .*If the file has no header, put a line with the heading word first"),
         ("word,frequency\n" + "a,1\n" * 200 + "b,1,5\n", "line 202: 3 cells"),
@@ -127,7 +129,7 @@ def test_numbered_columns_take_short_rows_and_refuse_long_ones(file):
         ("hot dog", None, None),
     ]
     with pytest.raises(lexstore.LexstoreError, match="line 2: 3 cells"):
-        entries(file("a 1\nroute 66 5\nb 2", columns=numbered))
+        entries(file("a 1\nroute 66 5", columns=numbered))
 
 
 def test_only_takes_a_columns_number(file):

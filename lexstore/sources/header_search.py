@@ -1,10 +1,10 @@
 """Finds which grid holds the table, and which of its lines is the header. A line that may be data is never a title."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
+from statistics import multimode
 
 from lexstore.errors import SourceError, first_few, option
 from lexstore.sources.grid import FAULT, Grid, Row, filled
@@ -133,10 +133,10 @@ def _numbered(grids: Sequence[Grid], columns: Sequence[Column], source: Source) 
     if last == 1 and _usual_width(grid) == 1:
         grid = grids[0]
     require_one_sheet((other for other in grids if other.sheet and _usual_width(other) >= last), source)
-    widest = max(len(_trimmed(cells)) for _, cells in grid.preview)
+    widths = [len(_trimmed(cells)) for _, cells in grid.preview]
     last = max(last, *(column.number_given or 0 for column in columns))
     # A word may hold any separator but a tab, and would then shift the cells after it.
-    width = widest if grid.separator in (None, "\t") else min(widest, max(last, _usual_width(grid)))
+    width = max(widths) if grid.separator in (None, "\t") else min(max(widths), max(last, min(multimode(widths))))
     cells = [f"column {at + 1}" for at in range(width)]
     require(cells, columns, source, None)
     line, first = grid.preview[0]
@@ -149,8 +149,7 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _usual_width(grid: Grid) -> int:
-    widths = Counter(len(_trimmed(cells)) for _, cells in grid.preview)
-    return max(widths, key=lambda width: (widths[width], width))
+    return max(multimode(len(_trimmed(cells)) for _, cells in grid.preview))
 
 
 def _most_divided(grids: Sequence[Grid], with_spaces: bool) -> Grid:
@@ -186,9 +185,10 @@ def _over_row_names(rows: Sequence[Row], at: int) -> list[str]:
 
 def require_one_sheet(equally_good: Iterable[Grid], source: Source) -> None:
     sheets = dict.fromkeys(grid.sheet for grid in equally_good)
-    if len(sheets) > 1 and source.in_manifest:
+    if len(sheets) > 1 and source.kind != "ideas":
         cause = f"the sheets {first_few(sheets)} all have these columns."
-        raise SourceError(source, f'{cause} Name one with sheet = "...".')
+        advice = 'Name one with sheet = "...".' if source.in_manifest else "Save the one to read as a file of its own."
+        raise SourceError(source, f"{cause} {advice}")
 
 
 def note_unread_sheets(read: Grid, grids: Sequence[Grid], tally: Tally) -> None:

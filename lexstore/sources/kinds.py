@@ -10,6 +10,7 @@ from lexstore.sources import latencies
 from lexstore.sources.conceptnet import read_conceptnet, relation_name
 from lexstore.sources.conversion import Conversion
 from lexstore.sources.header import Column
+from lexstore.sources.numbers import MISSING
 from lexstore.sources.source import Source, Tally
 from lexstore.sources.tables import LINE, read_table, refuse_where
 
@@ -49,6 +50,7 @@ MERGE_OUTCOMES = {
     "latencies": "their rows are left out",
     "norms": "their rows are left out",
 }
+WORD_AND_NUMBER = r"\pL[\s,;:=|，：]+\d[\d.,]*($|[\s,;|])"
 TOTAL = r"(?i)^\W*((grand )?total|sum|summe|gesamt|合计|总计)\W*$"
 
 
@@ -114,6 +116,10 @@ def _first_per_word(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.Data
 def _lexicon(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
     cause = "the frequency VALUE is negative. Give counts or rates, not their logarithms."
     refuse_where(rows, FREQUENCY < 0, "frequency", source, cause)
+    joined = rows.filter(FREQUENCY.is_null() & pl.col("word").str.contains(WORD_AND_NUMBER))
+    if joined.height > max(1, rows.height / 5):
+        cause = f"{joined['word'][0]!r} looks like a word and its count in one cell."
+        raise SourceError(source, f"{cause} Part all cells by a tab or a comma, under a header.", joined[LINE][0])
     if rows.is_empty():
         raise SourceError(source, "it gives no words." + "".join(f" Skipped: {why}." for why in tally.skipped))
     if not rows["frequency"].count() and tally.unread_columns:
@@ -127,6 +133,10 @@ def _lexicon(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
 
 
 def _segmentations(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
+    # R writes NA for both parts of a word that has none, but NA may also be a part, as in nana.
+    left, word = pl.col("left_word").str.to_lowercase(), pl.col("word").str.to_lowercase()
+    are_missing = left.is_in(MISSING) & (pl.col("left_word") == pl.col("right_word")) & ~word.str.starts_with(left)
+    rows = rows.with_columns(pl.when(~are_missing.fill_null(False)).then(pl.col("left_word", "right_word")))
     both_or_neither = pl.col("left_word").is_null() == pl.col("right_word").is_null()
     return _first_per_word(tally.keep(rows, both_or_neither, "only one part"), source, tally)
 

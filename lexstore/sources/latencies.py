@@ -13,8 +13,8 @@ from lexstore.sources.tables import PERCENT_SIGN, refuse_where
 COLUMNS = (
     Column("rt", number=True, required=True),
     Column("error_rate", number=True, logical=True),
-    Column("correct", headings=("correct", "is_correct", "accuracy", "acc")),
-    Column("error", headings=("error", "errors", "err", "incorrect")),
+    Column("correct", headings=("correct", "correct?", "is_correct", "accuracy", "acc")),
+    Column("error", headings=("error", "errors", "err", "is_error", "incorrect")),
     Column("participant", headings=("participant", "participant_id", "subject", "subject_id", "subj", "ppt")),
 )
 LIMITS = 100, 10_000
@@ -26,7 +26,7 @@ TIMEOUT_CODES = [-1.0, -9.0, -99.0, -999.0, -9999.0]
 REPEATS_AMONG_TRIALS = 0.1
 """A table of means may have the odd word twice. One in which a greater share of the rows are repeats holds trials."""
 ACCURACY = re.compile(r"(?<![a-z])(acc|correct)", re.IGNORECASE)
-RECORDED_ACCURACY = re.compile(r"(^|[._ ]|is)(acc|accuracy|corr|correct|correctness)$", re.IGNORECASE)
+RECORDED_ACCURACY = re.compile(r"(^|[._ ]|is)(acc|accuracy|corr|correct|correctness)\W*$", re.IGNORECASE)
 """As E-Prime's `Target.ACC` and PsychoPy's `key_resp.corr`."""
 ANSWERS = {"true": "1", "false": "0", "t": "1", "f": "0", "yes": "1", "no": "0", "y": "1", "n": "0", "na": None}
 VERDICTS = {"correct": "1", "incorrect": "0", "wrong": "0", "error": "0", "nan": None}
@@ -50,7 +50,7 @@ def latency_rows(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFra
         is_trial=pl.lit(are_trials),
     )
     for what, count in (
-        ("further rows of the same words, averaged with them", rows.height - rows["word"].n_unique()),
+        ("further rows of the same words, taken as repeats", rows.height - rows["word"].n_unique()),
         ("wrong answers, left out of the means", rows.filter(is_wrong & RT.is_not_null()).height),
         (f"times outside {limits}, left out of the means", rows.filter(is_outside & ~is_wrong).height),
     ):
@@ -80,7 +80,10 @@ def _in_milliseconds(rows: pl.DataFrame, source: Source) -> pl.DataFrame:
 
 def _with_errors(rows: pl.DataFrame, source: Source, tally: Tally, are_trials: bool) -> pl.DataFrame:
     """Without error rates, takes the errors from a column that says which answers were correct, or which were not."""
-    if rows["error_rate"].count() or rows.is_empty():
+    has_rates = rows["error_rate"].count() > 0
+    # Beside trials, a rate that is neither 0 nor 1 is the word's or the participant's, and not the answer's.
+    marks_answers = not are_trials or rows.select(ERRORS.is_in([0.0, 1.0]).all()).item()
+    if rows.is_empty() or (has_rates and marks_answers):
         return rows
     for name in (name for name in ("correct", "error") if rows[name].count()):
         text = pl.col(name).str.to_lowercase().replace(ANSWERS | (VERDICTS if name == "correct" else {}))
@@ -96,9 +99,9 @@ def _with_errors(rows: pl.DataFrame, source: Source, tally: Tally, are_trials: b
     for heading in filter(RECORDED_ACCURACY.search, tally.unread_columns if are_trials else []):
         advice = f'Add correct = "{heading}" to columns, or name the column that says which answers were correct.'
         raise SourceError(source, f"these trials seem to include wrong answers. {advice}")
-    tally.notes.append(
-        'no errors are known: name their column with columns = { error_rate = "..." } or correct = "..."'
-    )
+    if not has_rates and tally.unread_columns:
+        advice = f'name it with columns = {{ {"correct" if are_trials else "error_rate"} = "..." }}'
+        tally.notes.append(f"no errors are known: if one of {first_few(tally.unread_columns)} has them, {advice}")
     return rows
 
 

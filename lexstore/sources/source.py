@@ -98,5 +98,6 @@ class Tally:
         self.skip(otherwise, rows.height - kept.height)
         if kept.height < rows.height and LINE in rows.columns and otherwise not in self.examples:
             lost = rows.filter(~condition.fill_null(False)).head(EXAMPLES).iter_rows(named=True)
-            self.examples[otherwise] = ", ".join(str(row.get("word") or f"line {row[LINE]}") for row in lost)
+            names = dict.fromkeys(str(row.get("word") or f"line {row[LINE]}") for row in lost)
+            self.examples[otherwise] = ", ".join(names)
         return kept
