@@ -186,6 +186,7 @@ def test_a_spelling_that_can_be_read_in_two_ways_is_avoided(search, tmp_path):
         ("gloss,status\nrain,pined\n", "line 2: 'rain' has the status 'pined'. Did you mean 'pinned'?"),
         ("gloss,left,right\nrain,sky,water\nrain,sky,tear\n", "line 3: 'rain' is pinned both"),
         ("gloss,left,right\n,sky,water\n", "line 2: this row has parts but no gloss"),
+        ("gloss,form\nsky,#N/A\n", "line 2: 'sky' has the spreadsheet's error #N/A"),
         ("a,b\n1,2\n", "no column 'gloss'"),
     ],
 )

@@ -138,6 +138,38 @@ def test_three_rounds_with_libreoffice_between_them_keep_everything(tiny, search
     )
 
 
+def test_a_recalculated_formula_is_no_edit_and_a_total_is_no_row(tiny, search, tmp_path):
+    def save(file, total):
+        with ZipFile(io.BytesIO(file.read_bytes())) as old, ZipFile(file, "w") as new:
+            for name in old.namelist():
+                new.writestr(name, old.read(name).replace(b"<v>111</v>", total))
+
+    with Workbook(file := tmp_path / "sums.xlsx") as book:
+        page = book.add_worksheet("T")
+        page.write_row("A1", ["gloss", "count"])
+        page.write_column("A2", ["sky", "water"])
+        for cell in ("B2", "B4"):
+            page.write_formula(cell, "=COUNTA(C:C)", None, 111)
+    assert list(search(file, output=file)) == ["sky", "water"]
+    save(file, b"<v>222</v>")
+    tiny.export(None, file)
+    assert [row["count"] for row in records(file, "T")] == [222, None, 222]
+
+
+def test_a_sheet_that_changes_between_csv_and_xlsx_shows_no_edit(tiny, search, tmp_path):
+    listed = pl.DataFrame({"gloss": ["007", "sky"], "form": ["-ka", "ʃi"], "note": ["=1", None]})
+    search(listed, output=tmp_path / "a.csv")
+    rows = list(csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
+    file = workbook(tmp_path / "a.xlsx", a=[[7 if cell == "007" else cell or None for cell in row] for row in rows])
+    for _ in range(2):
+        assert search(file, output=file) == {"007": "-ka", "sky": "ʃi"}
+    assert records(file, "a")[0]["note"] == "=1"
+    pl.DataFrame(records(file, "a")).with_columns(
+        pl.col("word", "form").replace({"-ka": "#NAME?", "ʃi": "?i"})
+    ).write_csv(tmp_path / "b.csv")
+    assert search(tmp_path / "b.csv") == {"007": "-ka", "sky": "ʃi"}
+
+
 def test_an_excel_table_grows_with_the_rows_and_columns(search, tmp_path):
     with Workbook(file := tmp_path / "table.xlsx") as book:
         book.add_worksheet("T").add_table("A1:A3", {"columns": [{"header": "gloss"}], "data": [["sky"], ["water"]]})

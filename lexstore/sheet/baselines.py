@@ -9,7 +9,7 @@ from typing import Protocol
 
 from lexstore.sheet.columns import STAMP, Row
 from lexstore.sheet.conversions import has_lost_letters, is_converted
-from lexstore.sheet.stamps import Medium, Stamp
+from lexstore.sheet.stamps import Stamp
 from lexstore.vocabulary.idea import SUGGESTED, Idea, Parts
 from lexstore.vocabulary.version import Version, saved_idea
 
@@ -43,9 +43,9 @@ def typed_parts(row: Row, glosses: Collection[str]) -> Parts | None:
 
 
 class Baselines:
-    def __init__(self, rows: Sequence[Row], saved: SavedVersions, name: str | None) -> None:
+    def __init__(self, rows: Sequence[Row], saved: SavedVersions, name: str | None, in_workbook: bool) -> None:
         """`rows` all have a gloss. `name` is the vocabulary that the user has named, which decides a tie."""
-        self.rows, self.saved = rows, saved
+        self.rows, self.saved, self.in_workbook = rows, saved, in_workbook
         self.glosses = {row["gloss"] for row in rows}
         self._stamped_rows = cache(self._read_stamped_rows)
         origins = Counter(row[STAMP].origin for row in rows if row[STAMP])
@@ -68,7 +68,7 @@ class Baselines:
         self.matched = self._matched()
 
     def is_converted(self, row: Row, seen: str | None, written: str | None) -> bool:
-        was_csv = not row[STAMP] or row[STAMP].medium in (Medium.GUARDED_CSV, Medium.RAW_CSV)
+        was_csv = not self.in_workbook or not row[STAMP] or row[STAMP].medium.is_csv
         return bool(was_csv and seen and written and is_converted(seen, written, self.letters_are_lost))
 
     def _read_stamped_rows(self, origin: tuple[str, int]) -> tuple[Version | None, dict[int | str, Row]]:

@@ -13,6 +13,7 @@ DATE = re.compile(
     re.IGNORECASE,
 )
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE | re.ASCII)
+ERROR = re.compile(r"#(NAME\?|N/A|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!)|Err:\d{3}")
 SHOWN_DIGITS = 5e-3
 """Scientific notation shows three digits."""
 
@@ -29,6 +30,8 @@ def is_converted(seen: str, written: str, letters_are_lost: bool = False) -> boo
     """`letters_are_lost` says that the file was saved in a narrow encoding, which also drops accents."""
     if written.casefold() in ("true", "false"):
         return seen in (written.upper(), written.lower())
+    if ERROR.fullmatch(seen):
+        return written.startswith(tuple("=+-@"))
     if NUMBER.fullmatch(written) and NUMBER.fullmatch(seen):
         return math.isclose(_value(seen), _value(written), rel_tol=SHOWN_DIGITS if "E" in seen else 1e-14)
     if DATE.fullmatch(written) and DATE.fullmatch(seen):

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from lexstore.errors import did_you_mean
 from lexstore.sheet.baselines import Baseline, Baselines, typed_parts
 from lexstore.sheet.columns import MAX_IDEAS, STAMP, Row, definition_heading, part_cells
-from lexstore.sheet.conversions import NUMBER, is_converted
+from lexstore.sheet.conversions import ERROR, NUMBER, is_converted
 from lexstore.sheet.stamps import UNKNOWN_PARTS, Medium
 from lexstore.sheet.statuses import BANNED, CHOICES, ROOT, STATUSES
 from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED, Idea, Parts
@@ -134,6 +134,8 @@ def _word(cells: Row, base: Idea) -> str | None:
     )
     if len(typed) > 1:
         raise UnclearRowError(f"has the form {typed[0]!r} and the word {typed[1]!r}. Keep one.")
+    if typed and ERROR.fullmatch(typed[0]):
+        raise UnclearRowError(f"has the spreadsheet's error {typed[0]} for its form. Retype the form as text.")
     return typed[0] if typed else cells["form"]
 
 

@@ -7,7 +7,9 @@ from lexstore.errors import SourceError, first_few, note
 from lexstore.sheet.baselines import Baselines, SavedVersions
 from lexstore.sheet.columns import Row
 from lexstore.sheet.edits import Edits, UnclearRowError
+from lexstore.sheet.layout import calculated_cells
 from lexstore.sheet.reading import SheetTable, read_tables
+from lexstore.sheet.tabs import is_workbook
 from lexstore.sources.source import Source
 from lexstore.sources.tables import LINE
 from lexstore.vocabulary.idea import Idea
@@ -16,6 +18,7 @@ from lexstore.vocabulary.version import stand_in_gloss
 
 IDEA = "idea"
 """The key under which each row of a `Sheet` gets the gloss of the idea that it became."""
+CALCULATED = "calculated"
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,13 @@ class Sheet:
 def read_sheet(source: Source, saved: SavedVersions, name: str | None = None) -> Sheet:
     """`name` is the vocabulary that the user has named, if any."""
     tables = read_tables(source)
-    digest = sha256(repr([table.rows for table in tables]).encode()).hexdigest()[:16]
     placed = [(table.source, row) for table in tables for row in table.rows]
-    baselines = Baselines([row for _, row in placed if row["gloss"]], saved, name)
+    for table in tables:
+        calculated = calculated_cells(table)
+        for row in table.rows:
+            row[CALCULATED] = calculated.get(row[LINE], [])
+    digest = sha256(repr([row | {"other": _typed_cells(row)} for _, row in placed]).encode()).hexdigest()[:16]
+    baselines = Baselines([row for _, row in placed if row["gloss"]], saved, name, is_workbook(source.data))
     edits, matched = Edits(baselines), iter(baselines.matched)
     ideas, exported = [], dict[str, Idea]()
     for place, row in placed:
@@ -41,11 +48,16 @@ def read_sheet(source: Source, saved: SavedVersions, name: str | None = None) ->
         if idea:
             ideas.append((place, row, idea))
         if baseline and baseline.is_whole and not baseline.is_borrowed:
-            exported.setdefault(row["gloss"], baseline.idea)
+            recalculated = {heading: row["other"].get(heading) for heading in row[CALCULATED]}
+            exported.setdefault(row["gloss"], replace(baseline.idea, other={**baseline.idea.other, **recalculated}))
     if not any(idea.is_glossed for *_, idea in ideas):
         raise SourceError(source, "it has no ideas.")
     found = IdeaList(_distinct(ideas), baselines.origin, baselines.version, exported, baselines.renamed, digest)
     return Sheet(tables, found)
+
+
+def _typed_cells(row: Row) -> Row:
+    return {heading: None if heading in row[CALCULATED] else cell for heading, cell in row["other"].items()}
 
 
 def _refusal(place: Source, row: Row, cause: str) -> SourceError:
@@ -57,7 +69,7 @@ def _unglossed(row: Row, place: Source) -> Idea | None:
     if row.get("left") or row.get("right"):
         raise _refusal(place, row, "this row has parts but no gloss.")
     form, means, pos = row.get("form") or row.get("word"), row.get("means"), row.get("pos")
-    other = row["other"] | ({"my remark": row["remark"]} if row.get("remark") else {})
+    other = _typed_cells(row) | ({"my remark": row["remark"]} if row.get("remark") else {})
     if form or means or pos or any(other.values()):
         return Idea(stand_in_gloss(form, means, pos, *other.values()), means, pos, form, other=other)
     return None

@@ -7,9 +7,11 @@ values of formulas. Here a part that is not asked for is copied byte for byte.
 import io
 import posixpath
 from itertools import count
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from lxml import etree
+
+from lexstore.errors import LexstoreError
 
 Element = etree._Element
 PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
@@ -29,9 +31,12 @@ def add_child(parent: Element, name: str, /, **attributes: str) -> Element:
 
 class Package:
     def __init__(self, content: bytes) -> None:
-        self.archive = ZipFile(io.BytesIO(content))
         self.opened: dict[str, Element] = {}
-        (self.book_part,) = self.related("", "officeDocument").values()
+        try:
+            self.archive = ZipFile(io.BytesIO(content))
+            (self.book_part,) = self.related("", "officeDocument").values()
+        except (BadZipFile, ValueError):
+            raise LexstoreError("The workbook is in another format than its name says. Save it as xlsx.") from None
         self.book = self.part(self.book_part)
 
     def part(self, name: str) -> Element:

@@ -28,6 +28,10 @@ class Medium(StrEnum):
     BESIDE_FORMULAS = "f"
     """In a workbook where the user's formulas kept some values out, so that a blank cell is no edit."""
 
+    @property
+    def is_csv(self) -> bool:
+        return self in (Medium.GUARDED_CSV, Medium.RAW_CSV)
+
 
 def checksum(text: str | None) -> str:
     return f"{crc32((text or '').encode()) % 4096:03x}"

@@ -1,24 +1,24 @@
 """Brings the user's workbook up to a version, by writing only the cells that differ."""
 
-import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
-from zipfile import BadZipFile
 
-from python_calamine import CalamineWorkbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from lexstore.errors import LexstoreError, first_few, note
+from lexstore.errors import first_few, note
+from lexstore.formatting import FORMULA_START
 from lexstore.sheet.columns import EDITED, FILLED_IN, STAMP, TAB, Row, definition_heading, heading_beside, saved_cells
 from lexstore.sheet.idea_list import IDEA
+from lexstore.sheet.layout import TableLayout, table_layout
 from lexstore.sheet.package import Package
 from lexstore.sheet.reading import SheetTable
 from lexstore.sheet.stamps import Medium, stamp_text
+from lexstore.sheet.tabs import tab_names
 from lexstore.sheet.worksheet import Worksheet
 from lexstore.sheet.writing import sheet_frame
-from lexstore.sources.header import locate
 from lexstore.sources.tables import LINE
 from lexstore.vocabulary.version import Version
 
@@ -52,27 +52,24 @@ def _add_tab(package: Package, taken: Sequence[str], version: Version) -> None:
 def updated(file: Path, tables: Sequence[SheetTable], version: Version) -> bytes:
     """`tables` are the workbook's own. New ideas go below the first. With none that has headings, a tab is added."""
     content = file.read_bytes()
-    try:
-        package = Package(content)
-    except (BadZipFile, ValueError):
-        raise LexstoreError(f"{file} is in another format than its name says. Save it as an xlsx workbook.") from None
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    headers = [_header(book, table) for table in tables]
-    if not headers or not all(headers):
-        _add_tab(package, book.sheet_names, version)
+    package = Package(content)
+    layouts = [table_layout(content, table) for table in tables]
+    if not layouts or not all(layouts):
+        _add_tab(package, tab_names(file), version)
         return package.content()
     saved = {idea.gloss: pair for idea, pair in zip(version.ideas(), enumerate(version.all_rows, 1), strict=True)}
     shown = {row.get(IDEA) for table in tables for row in table.rows}
     new = [pair for gloss, pair in saved.items() if gloss not in shown]
     formulas = []
-    for table, header in zip(tables, filter(None, headers), strict=True):
-        tab = TabUpdate(package, table, *header)
+    for table, layout in zip(tables, filter(None, layouts), strict=True):
+        tab = TabUpdate(package, table, layout)
         placed = [Placement(row[LINE], row, *saved.get(row[IDEA], (0, None))) for row in table.rows if IDEA in row]
         gone = [at for at, place in enumerate(placed) if not place.saved]
         # A few rows that have gone are left empty, so that their colours and comments pass to no other idea.
         for at in gone[: len(new)] if 2 * len(gone) > len(placed) else ():
             placed[at] = Placement(placed[at].line, placed[at].seen, *new.pop(0))
-        placed += [Placement(line, {"other": {}}, *pair) for line, pair in enumerate(new, tab.page.last_line + 1)]
+        below = max((place.line for place in placed), default=layout.header_line) + 1
+        placed += [Placement(line, {"other": {}}, *pair) for line, pair in enumerate(new, below)]
         formulas += tab.write(placed, version)
         new = []
     if formulas:
@@ -83,38 +80,27 @@ def updated(file: Path, tables: Sequence[SheetTable], version: Version) -> bytes
     return package.content()
 
 
-def _header(book: CalamineWorkbook, table: SheetTable) -> tuple[int, list[str]] | None:
-    """The line and the cells of the table's headings."""
-    if not table.source.sheet:
-        return None
-    rows = book.get_sheet_by_name(_tab_name(book.sheet_names, table)).to_python(skip_empty_area=False)
-    above = rows[: table.rows[0][LINE] - 1] if table.rows else rows
-    lines = ((line, [str(cell) for cell in row]) for line, row in reversed(list(enumerate(above, 1))))
-    return next((found for found in lines if "gloss" in locate(found[1], table.columns, table.source)), None)
-
-
-def _tab_name(names: Sequence[str], table: SheetTable) -> str:
-    return next(name for name in names if name.casefold() == (table.source.sheet or "").casefold())
-
-
 class TabUpdate:
-    def __init__(self, package: Package, table: SheetTable, header_line: int, headings: list[str]) -> None:
-        self.page = Worksheet(package, _tab_name(list(package.tabs()), table))
-        self.header_line, self.headings = header_line, headings
-        self.ours = locate(headings, table.columns, table.source)
-        rest = (at for at in range(len(headings)) if at not in self.ours.values())
-        self.own = dict(zip(table.other_headings, rest, strict=False))
+    def __init__(self, package: Package, table: SheetTable, layout: TableLayout) -> None:
+        self.page = Worksheet(package, layout.tab)
+        self.header_line, self.headings = layout.header_line, layout.headings
+        self.ours, self.own = dict(layout.ours), dict(layout.own)
         self.added: dict[int, str] = {}
+        self.was_csv = any(row[STAMP] and row[STAMP].medium.is_csv for row in table.rows)
+
+    def _differs(self, seen: object, value: object) -> bool:
+        """In what was a CSV, a cell may differ from what was read in it by a guard's apostrophe."""
+        return seen != value or (self.was_csv and isinstance(value, str) and bool(re.match(FORMULA_START, value)))
 
     def write(self, placed: Sequence[Placement], version: Version) -> list[str]:
         """Gives the cells whose formulas were left in place of a new value."""
         self._add_columns([place.saved for place in placed if place.saved])
         formulas: list[str] = []
         for place in placed:
-            if place.saved and not place.saved["idea"] and IDEA in place.seen and not place.seen["gloss"]:
-                continue
             cells = saved_cells(place.saved) if place.saved else {}
-            differing = [name for name in self.ours if name != STAMP and not _same(place.seen, name, cells.get(name))]
+            differing = [
+                name for name in self.ours if name != STAMP and self._is_outdated(place, name, cells.get(name))
+            ]
             held = [name for name in differing if self.page.has_formula(place.line, self.ours[name])]
             for name in (name for name in differing if name not in held):
                 self.page.set(place.line, self.ours[name], cells.get(name), name not in NUMBERS)
@@ -129,6 +115,13 @@ class TabUpdate:
                 self.page.set(place.line, self.ours[STAMP], None)
         self.page.finish(self.header_line, self.added)
         return formulas
+
+    def _is_outdated(self, place: Placement, name: str, value: object) -> bool:
+        """A cell that an idea's row does not have yet is written even if empty, so that it gets the format for text."""
+        if name == "quality":
+            return place.seen.get(name) != (None if value is None else f"{value:g}")
+        is_missing = name not in place.seen and bool(place.saved and place.saved["idea"])
+        return is_missing or (self.was_csv and name == "gloss") or self._differs(place.seen.get(name), value)
 
     def _add_columns(self, rows: Sequence[Row]) -> None:
         filled = {name for row in rows for name, cell in saved_cells(row).items() if cell is not None}
@@ -161,14 +154,7 @@ class TabUpdate:
             is_said = at in values or not place.saved or place.seen.get("gloss") != place.saved["idea"]
             if (
                 is_said
-                and values.get(at) != place.seen["other"].get(heading)
+                and self._differs(place.seen["other"].get(heading), values.get(at))
                 and not self.page.has_formula(place.line, at)
             ):
                 self.page.set(place.line, at, values.get(at))
-
-
-def _same(seen: Row, name: str, value: object) -> bool:
-    """A cell that the row does not have yet is always written, so that it gets the format for text."""
-    if name == "quality":
-        return seen.get(name) == (None if value is None else f"{value:g}")
-    return name in seen and seen[name] == value
