@@ -92,11 +92,16 @@ def test_it_keeps_the_users_views_and_edits_and_stays_stale(unopened):
         client.execute("""
             CREATE VIEW doubled AS SELECT 2 * answer FROM mine;
             CREATE TABLE Word_Measures AS FROM mine; CREATE INDEX by_answer ON Word_Measures (answer);
+            CREATE INDEX by_idea ON vocabularies (idea); CREATE VIEW my_words AS FROM vocabularies;
             DELETE FROM segmentations WHERE word = 'moonlight'""")
     with pytest.warns(UserWarning, match="word_measures_own_1"):
         store = lexstore.open(unopened)
     assert store.sql("FROM doubled, word_measures_own_1").rows() == [(84, 42)]
-    assert store.sql("SELECT table_name FROM duckdb_indexes()").item() == "word_measures_own_1"
+    assert store.sql("SELECT table_name FROM duckdb_indexes() ORDER BY 1").rows() == [
+        ("vocabularies",),
+        ("word_measures_own_1",),
+    ]
+    assert "rain" in store.sql("SELECT idea FROM my_words")["idea"]
     state = store.info()["state"].item()
     assert "stale: segmentations changed" in state
     assert state.endswith("Edited since the last build: segmentations.")
@@ -132,7 +137,9 @@ def test_the_results_that_waited_beside_it_are_recovered(unopened):
     shutil.unpack_archive(FORMATS / "1.pending.zip", f"{unopened}.pending")
     store = lexstore.open(unopened)
     assert set(store.recover().rows()) == {("vocabulary_versions", "parked", 1), ("evaluation_runs", None, 1)}
-    assert store.vocabulary("parked").drop_nulls("left_word")["idea"].to_list() == ["rain"]
+    assert store.vocabulary("parked").drop_nulls("left_word").select("idea", "roots").rows() == [
+        ("rain", ["sky", "water"])
+    ]
     assert store.sql("SELECT word FROM evaluation_words").item() == "sunlight"
 
 

@@ -1,6 +1,5 @@
 """Brings a store that an earlier release wrote up to today's format."""
 
-import json
 import re
 from itertools import count
 from pathlib import Path
@@ -9,7 +8,8 @@ from lexstore.errors import note
 from lexstore.store.connection import Connection
 from lexstore.store.freshness import MODEL_INPUTS, digests, staleness
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
-from lexstore.store.paths import as_absolute, findable_path, recorded_path
+from lexstore.store.migrate_results import migrate_results
+from lexstore.store.paths import as_absolute, recorded_path
 from lexstore.store.schema import (
     BASE_TABLES,
     comment_tables,
@@ -36,7 +36,8 @@ def migrate_draft(draft: Connection, folder: Path) -> None:
     settings = read_settings(draft)
     if settings["format_version"] == FORMAT_VERSION:
         return
-    _rename_clashing_relations(draft)
+    indexes = _drop_indexes(draft)
+    renamed = _rename_clashing_relations(draft)
     earlier_digests = digests(draft, BASE_TABLES)
     draft.execute(statement("build/migrate_vocabularies"))
     draft.execute(statement("build/migrate_candidates"))
@@ -47,26 +48,41 @@ def migrate_draft(draft: Connection, folder: Path) -> None:
     comment_tables(draft, settings["width"])
     _keep_edit_state(draft, earlier_digests)
     _make_paths_relative(draft, folder)
+    migrate_results(draft, folder)
+    _restore_indexes(draft, indexes, renamed)
     create_views_and_macros(draft, settings["width"])
     if not staleness(draft):  # Otherwise the refresh that is due will store them.
         store_densities(draft)
     write_settings(draft, format_version=FORMAT_VERSION)
 
 
-def _rename_clashing_relations(draft: Connection) -> None:
-    """A table or view of the user's may have a name that lexstore has since taken."""
+def _drop_indexes(draft: Connection) -> list[tuple[str, str]]:
+    """DuckDB alters no table that has one. Gives the table and the definition of each."""
+    indexes = draft.execute(
+        "SELECT index_name, lower(table_name), sql FROM duckdb_indexes() WHERE schema_name = 'main'"
+    ).fetchall()
+    for name, _, _ in indexes:
+        draft.execute(f"DROP INDEX {identifier(name)}")
+    return [(table, definition) for _, table, definition in indexes]
+
+
+def _restore_indexes(draft: Connection, indexes: list[tuple[str, str]], renamed: dict[str, str]) -> None:
+    for table, definition in indexes:
+        if table in renamed:
+            definition = re.sub(rf'(?i) ON (main\.)?"?{table}"?', f" ON {renamed[table]}", definition, count=1)
+        draft.execute(definition)
+
+
+def _rename_clashing_relations(draft: Connection) -> dict[str, str]:
+    """A table or view of the user's may have a name that lexstore has since taken. Gives their new names."""
     kinds = {name.lower(): kind for name, kind in draft.execute(statement("queries/relation_names")).fetchall()}
     new_names = {relation.name for relation in relations("tables", "views")} - set(FORMAT_1_RELATIONS.split())
+    renamed = {}
     for name in sorted(new_names & kinds.keys()):
-        free = next(free for number in count(1) if (free := f"{name}_own_{number}") not in kinds)
-        indexes = draft.execute("SELECT index_name, sql FROM duckdb_indexes() WHERE table_name ILIKE ?", [name])
-        definitions = dict(indexes.fetchall())
-        for index in definitions:  # DuckDB renames no table that has one.
-            draft.execute(f"DROP INDEX {identifier(index)}")
+        renamed[name] = free = next(free for number in count(1) if (free := f"{name}_own_{number}") not in kinds)
         draft.execute(f"ALTER {kinds[name]} {name} RENAME TO {free}")
-        for definition in definitions.values():
-            draft.execute(re.sub(rf'(?i) ON (main\.)?"?{name}"?', f" ON {free}", definition, count=1))
         note(f"Your {kinds[name].lower()} {name} is now {free}, as lexstore uses that name. Use it in your queries.")
+    return renamed
 
 
 def _keep_edit_state(draft: Connection, before: dict[str, int | None]) -> None:
@@ -81,10 +97,3 @@ def _make_paths_relative(draft: Connection, folder: Path) -> None:
     for (path,) in draft.execute("SELECT DISTINCT path FROM sources WHERE path IS NOT NULL").fetchall():
         if absolute := as_absolute(path):
             draft.execute("UPDATE sources SET path = ? WHERE path = ?", [recorded_path(absolute, folder), path])
-    for (text,) in draft.execute("SELECT DISTINCT settings FROM vocabulary_versions").fetchall():
-        settings = json.loads(text)
-        if pool := as_absolute(settings.get("pool") or ""):
-            # A search that continues the version must still find the file.
-            settings["pool"] = findable_path(Path(pool), folder) if Path(pool).is_file() else pool.name
-            changed = json.dumps(settings, ensure_ascii=False)
-            draft.execute("UPDATE vocabulary_versions SET settings = ? WHERE settings = ?", [changed, text])

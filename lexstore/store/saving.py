@@ -17,6 +17,8 @@ from duckdb import DuckDBPyConnection as Connection
 from lexstore.errors import LexstoreError, StoreBusyError, note
 from lexstore.shell import command_line
 from lexstore.store.connection import open_store, writing
+from lexstore.store.metadata import FORMAT_VERSION
+from lexstore.store.migrate_results import migrate_results
 from lexstore.store.paths import require_writable
 from lexstore.store.schema import identifier
 
@@ -39,6 +41,7 @@ class ResultTables:
     name: str | None = None
     """Where given, numbers count within this name, and a table without the serial keeps only the latest rows."""
     token: str = field(default_factory=lambda: f"{now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}")
+    format: int = FORMAT_VERSION
 
 
 def prepare_to_save(path: Path, continues: bool = False) -> None:
@@ -104,7 +107,12 @@ def _write_pending(path: Path, result: ResultTables) -> Path:
             rows.write_parquet(content := BytesIO())
             (folder / f"{table}.parquet").write_bytes(content.getvalue())
         # It comes last and all at once, since it marks the result as whole.
-        contents = {"tables": list(result.tables), "serial": result.serial, "name": result.name}
+        contents = {
+            "tables": list(result.tables),
+            "serial": result.serial,
+            "name": result.name,
+            "format": result.format,
+        }
         (folder / "result.part").write_text(json.dumps(contents), "utf-8")
         (folder / "result.part").rename(folder / "result.json")
     except BaseException:
@@ -116,7 +124,7 @@ def _write_pending(path: Path, result: ResultTables) -> Path:
 def _read_pending(folder: Path) -> ResultTables:
     contents = json.loads((folder / "result.json").read_bytes())
     tables = {table: pl.read_parquet((folder / f"{table}.parquet").read_bytes()) for table in contents["tables"]}
-    return ResultTables(tables, contents["serial"], contents["name"], folder.name)
+    return ResultTables(tables, contents["serial"], contents["name"], folder.name, contents.get("format", 1))
 
 
 def _remove_pending(folder: Path) -> None:
@@ -144,6 +152,8 @@ def recover(path: Path) -> pl.DataFrame:
         with _SAVING, writing(path, only_results=True) as connection:
             if not connection.execute("FROM _lexstore.saved_results WHERE token = ?", [result.token]).fetchall():
                 added.append((next(iter(result.tables)), result.name, _insert(connection, result)))
+                if result.format == 1:
+                    migrate_results(connection, path.resolve().parent)
         _remove_pending(folder)
     return pl.DataFrame(added, {"table": str, "name": str, "number": int}, orient="row")
 

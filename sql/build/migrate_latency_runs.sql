@@ -5,4 +5,3 @@ ALTER TABLE latency_runs ADD COLUMN IF NOT EXISTS mean_response DOUBLE;
 ALTER TABLE latency_runs ADD COLUMN IF NOT EXISTS variables STRUCT(name VARCHAR, measure VARCHAR, applied VARCHAR)[];
 ALTER TABLE latency_terms ADD COLUMN IF NOT EXISTS estimate DOUBLE;
 ALTER TABLE latency_terms ADD COLUMN IF NOT EXISTS se DOUBLE;
-UPDATE latency_runs SET response = 'rt';

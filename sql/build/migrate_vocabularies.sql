@@ -5,8 +5,3 @@ ALTER TABLE vocabularies ADD roots VARCHAR[];
 ALTER TABLE vocabularies ADD form_origin VARCHAR;
 ALTER TABLE vocabularies ADD rejected_forms VARCHAR[];
 ALTER TABLE vocabularies ADD settled BOOLEAN;
-UPDATE vocabularies SET
-    parts = CASE WHEN left_word IS NOT NULL THEN [left_word, right_word] END,
-    roots = CASE WHEN left_word IS NOT NULL THEN [left_word, right_word] END,
-    form_origin = CASE WHEN form IS NULL THEN NULL WHEN left_word IS NULL THEN 'user' ELSE 'parts' END,
-    settled = form IS NOT NULL;
