@@ -123,6 +123,13 @@ def test_a_pattern_that_is_a_little_slow_for_each_word_is_refused_too():
             forbidden.first_match("tanapelo")
 
 
+def test_no_form_happens_to_be_a_sensitive_word(english):
+    sounds = {"syllables": ["naCi"], "classes": {"C": "z z z z m"}, "max_syllables": 1}
+    assert english.search(["shoe"], phonology=sounds).vocabulary["form"].to_list() == ["nami"]
+    with pytest.raises(LexstoreError, match="Only 1 could be used"):
+        english.search(["shoe", "dog"], name="two", phonology=sounds)
+
+
 def test_a_name_that_is_no_file_lists_the_presets(cli, tiny):
     cli("search", "--phonology", "iland").refused("Did you mean 'island'", "woodland, steppe")
 

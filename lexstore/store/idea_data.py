@@ -116,4 +116,4 @@ def read_usage(connection: Connection, ideas: Sequence[Idea]) -> IdeaUsage:
     found = load_vectors(connection, pl.Series(list(terms.values()), dtype=pl.String))
     rows = dict(zip(found.words, found.matrix, strict=True))
     vectors = {gloss: rows[term] for gloss, term in terms.items() if term in rows}
-    return IdeaUsage(commonest, vectors, lexicon.language.offensive)
+    return IdeaUsage(commonest, vectors, lexicon.language.offensive | lexicon.language.sensitive)

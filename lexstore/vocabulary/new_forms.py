@@ -25,7 +25,7 @@ class IdeaUsage:
     """The glosses whose frequency is known, the commonest first."""
     vectors: Mapping[str, Floats]
     offensive: Collection[str]
-    """Words of the glosses' language that no form should happen to be."""
+    """Words of the store's language that no form should happen to be."""
 
 
 def with_generated_forms(ideas: Sequence[Idea], settings: Settings, usage: IdeaUsage) -> list[Idea]:
