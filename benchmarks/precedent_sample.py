@@ -6,16 +6,15 @@ Then give each row a verdict: `wrong part` for a false split or a part in the wr
 is true but the dictionary links the form to the wrong sense, or else `right`.
 """
 
-import random
 from pathlib import Path
 
 import polars as pl
 
 PRECEDENTS = Path(__file__).resolve().parents[1] / "lexstore" / "starter" / "en" / "precedents.parquet"
-SEED = 2030
+SEED = 2027
 ROWS = 100
 
 if __name__ == "__main__":
     precedents = pl.read_parquet(PRECEDENTS)
-    sample = precedents[random.Random(SEED).sample(range(len(precedents)), ROWS)]
+    sample = precedents.sample(ROWS, seed=SEED)
     print(sample.with_columns(model_labelled_verdict=None, note=None).write_csv(separator="\t"), end="")

@@ -28,6 +28,7 @@ from lexstore.results import Evaluation, Latency, Matching, Prediction, SearchRe
 from lexstore.scoring.registry import ScorerName
 from lexstore.store.connection import Connection, open_store, reading
 from lexstore.store.summary import BuildSummary
+from lexstore.vocabulary.own_scorer import OwnScorer
 
 __all__ = [
     "BuildSummary", "Compounds", "Evaluation", "Latency", "Matching", "Prediction", "SearchResult", "Store",
@@ -186,7 +187,7 @@ class Store:
         head: Head | None = None,
         joiner: str | None = None,
         phonology: PhonologyPreset | FilePath | Mapping[str, Any] | None = None,
-        scorer: ScorerName | None = None,
+        scorer: ScorerName | OwnScorer | None = None,
         without: str | Sequence[str] | None = None,
         gloss_language: GlossLanguage | None = None,
         weights: Mapping[str, float] | None = None,
@@ -230,7 +231,7 @@ class Store:
             head: The side of the part that names the kind.
             joiner: What stands between two forms.
             phonology: Gives a form to each root that has none: a preset, a TOML file, or its keys.
-            scorer: What gives a pair its quality.
+            scorer: What gives a pair its quality: a name, or your own function of the candidates.
             without: Sources of evidence to leave out, such as `model-written`.
             gloss_language: The language that the glosses are in, such as `de`. It fills each empty `means`.
             weights: Replace some of the scorer's weights.
@@ -275,7 +276,7 @@ class Store:
         name: str | None = None,
         top: int = 10,
         settings: FilePath | None = None,
-        scorer: ScorerName | None = None,
+        scorer: ScorerName | OwnScorer | None = None,
         without: str | Sequence[str] | None = None,
         gloss_language: GlossLanguage | None = None,
         head: Head | None = None,
@@ -292,7 +293,7 @@ class Store:
             name: The vocabulary; by default the one searched last.
             top: How many pairs to list.
             settings: A TOML file of search settings.
-            scorer: What gives a pair its quality.
+            scorer: What gives a pair its quality: a name, or your own function of the candidates.
             without: Sources of evidence to leave out, such as `model-written`.
             gloss_language: The language that the glosses are in, such as `de`. It fills each empty `means`.
             head: The side of the part that names the kind.

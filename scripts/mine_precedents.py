@@ -12,7 +12,7 @@ import polars as pl
 from mining.lexicon import build_lexicon, read_languages
 from mining.readings import read_splits
 from mining.relatedness import Relatedness
-from mining.selection import score_readings
+from mining.selection import STRICT_SCORE, score_readings
 from mining.tables import choose_ideas, colexifications_table, meanings_table, precedents_table
 from mining.wordnet import read_wordnet
 
@@ -21,14 +21,16 @@ STARTER = Path(__file__).resolve().parents[1] / "lexstore" / "starter" / "en"
 HELD_OUT_FAMILIES = ["Uralic", "Tai-Kadai", "Austroasiatic", "Turkic", "Japonic"]
 
 
-def mine(data: Path, wordnet_folder: Path, languages: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def mine(
+    data: Path, wordnet_folder: Path, languages: pl.DataFrame, least_score: float = STRICT_SCORE
+) -> dict[str, pl.DataFrame]:
     wordnet = read_wordnet(wordnet_folder)
     lexicon = build_lexicon(data, wordnet, languages)
     ideas = choose_ideas(lexicon)
     readings = read_splits(lexicon, wordnet, Relatedness(lexicon, wordnet, data), ideas)
     scored = score_readings(readings, lexicon.synsets)
     return {
-        "precedents": precedents_table(scored, ideas, lexicon, languages),
+        "precedents": precedents_table(scored, ideas, lexicon, languages, least_score),
         "meanings": meanings_table(scored, ideas, lexicon),
         "colexifications": colexifications_table(ideas, lexicon, languages),
     }
@@ -44,6 +46,9 @@ def main() -> None:
     parser.add_argument("wordnet", type=Path, help="WordNet 3.0's dict folder")
     parser.add_argument("--only-families", type=family_names, default=[], help="names with commas, or held-out")
     parser.add_argument("--without-families", type=family_names, default=[], help="names with commas, or held-out")
+    parser.add_argument(
+        "--least-score", type=float, default=STRICT_SCORE, help="lower finds more, and more false, splits"
+    )
     parser.add_argument("--output", type=Path, default=STARTER, help="the default is the English starter")
     arguments = parser.parse_args()
 
@@ -54,7 +59,7 @@ def main() -> None:
     languages = languages.filter(pl.col("family").is_in(families))
 
     arguments.output.mkdir(parents=True, exist_ok=True)
-    for name, table in mine(arguments.data, arguments.wordnet, languages).items():
+    for name, table in mine(arguments.data, arguments.wordnet, languages, arguments.least_score).items():
         path = arguments.output / f"{name}.parquet"
         table.write_parquet(path, compression_level=19, statistics=False, row_group_size=len(table) + 1)
         print(f"{path.name}: {len(table):,} rows, {table['idea'].n_unique():,} ideas, {path.stat().st_size:,} bytes")

@@ -301,3 +301,24 @@ def test_on_a_short_list_a_description_is_enough(english):
 
     assert {("onion", "cry", "vegetable"), ("calf", "young", "cow")} <= compounds()
     assert ("onion", "cry", "vegetable") not in compounds(elimination=0, description=0)
+
+
+class ByVectors:
+    def score(self, candidates):
+        return -np.abs(candidates["left_vector"].to_numpy() - candidates["idea_vector"].to_numpy()).sum(axis=1)
+
+
+def test_a_scorer_of_ones_own_decides_and_is_not_silently_replaced(tiny):
+    def only_rain(candidates):
+        return np.where((candidates["left_word"] == "rain") | (candidates["right_word"] == "rain"), 0.9, np.nan)
+
+    compounds = tiny.search(scorer=only_rain).compounds
+    assert set(compounds["quality"]) == {0.9}
+    assert all("rain" in parts for parts in compounds["parts"])
+    with pytest.raises(LexstoreError, match="your own only_rain"):
+        tiny.search(continue_from=True)
+    best = tiny.suggest("sunflower", scorer=ByVectors()).pairs.row(0, named=True)
+    distance = tiny.sql("SELECT vec('sunflower'), vec(?)", [best["left_word"]]).row(0)
+    assert best["quality"] == pytest.approx(-np.abs(np.subtract(*distance)).sum())
+    with pytest.raises(LexstoreError, match="one finite number"):
+        tiny.search(scorer=lambda candidates: [1.0, 2.0], name="other")

@@ -138,13 +138,21 @@ def search(
 def show_compounds(result: "lexstore.SearchResult") -> None:
     import polars as pl
 
-    compounds = result.compounds.select("idea", pl.col("parts").list.join(" + "), "quality", "form")
+    from lexstore.formatting import filled
+
+    compounds = result.compounds.select(
+        "idea",
+        pl.col("parts").list.join(" + "),
+        "form",
+        pl.col("quality").round(2).cast(pl.Decimal(38, 2)),
+        pl.col("precedents").alias("said so by"),
+    )
     if compounds.height:
         sample = compounds.sample(min(SAMPLE, compounds.height), seed=0).sort("quality", descending=True)
         title = (
             f"{sample.height} of {compounds.height:,} compounds, drawn at random" if compounds.height > SAMPLE else None
         )
-        show(sample if sample["form"].count() else sample.drop("form"), title=title)
+        show(filled(sample), title=title)
 
 
 def summary(result: "lexstore.SearchResult") -> str:

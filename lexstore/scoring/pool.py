@@ -9,13 +9,16 @@ import polars as pl
 
 from lexstore.arrays import Mask
 from lexstore.errors import LexstoreError
+from lexstore.models.compounds import Vectors
 from lexstore.scoring.evidence import at
 from lexstore.scoring.gathering import IdeaData, closed_roots, gather
 from lexstore.scoring.reasons import with_reasons
 from lexstore.scoring.registry import SCORERS
+from lexstore.scoring.rescoring import rescored
 from lexstore.scoring.scorer import TRIPLE, Scorer, ScorerContext, Triples
 from lexstore.scoring.weights import weights_with
 from lexstore.vocabulary.idea import COMPOUND, Idea
+from lexstore.vocabulary.own_scorer import OwnScorer
 from lexstore.vocabulary.settings import ScorerSettings
 
 MOST_IDEAS = 50_000
@@ -32,8 +35,8 @@ class CandidatePool:
     unknown: list[str]
 
 
-def scorer_class(name: str) -> type[Scorer]:
-    return resolve_name(SCORERS[name])
+def scorer_class(scorer: str | OwnScorer) -> type[Scorer]:
+    return resolve_name(SCORERS[scorer if isinstance(scorer, str) else "guess"])
 
 
 def require_scorable(ideas: Sequence[Idea]) -> None:
@@ -62,7 +65,7 @@ class ScoredIdeas:
     def __init__(
         self, idea_data: IdeaData, settings: ScorerSettings, wanted: Mask, asked: Mask, spare: int = 0
     ) -> None:
-        self.head = settings.head
+        self.settings = settings
         self.glosses = pl.Series([idea.gloss for idea in idea_data.ideas], dtype=pl.String)
         self.evidence, self.links = gather(idea_data, settings, spare)
         context = ScorerContext(weights_with(settings.weights), settings.head, wanted, asked, idea_data.compounds)
@@ -94,7 +97,9 @@ class ScoredIdeas:
 
     def explained(self, *pairs: pl.DataFrame) -> pl.DataFrame:
         """The triples in the user's words, with qualities and reasons: by idea, and then best first."""
-        return with_reasons(self._distinct(*pairs), self.scorer, self.links, self.glosses, self.head)
+        rows = with_reasons(self._distinct(*pairs), self.scorer, self.links, self.glosses, self.settings.head)
+        own = self.settings.scorer
+        return rows if isinstance(own, str) else rescored(rows, own, Vectors(self.glosses, self.evidence.vectors))
 
     def _distinct(self, *pairs: pl.DataFrame) -> pl.DataFrame:
         """Of two triples with one pair for one idea, the earlier stays."""

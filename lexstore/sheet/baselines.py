@@ -31,6 +31,7 @@ class Baseline:
 
     idea: Idea
     remark: str | None
+    precedents: str | None
     is_whole: bool = True
     """False where the store lacks the version, so that only the gloss, the parts and the form are known."""
     is_borrowed: bool = False
@@ -54,7 +55,7 @@ class Baselines:
         self.by_stamp = [self._by_stamp(row) for row in rows]
         if self.version:
             self.origin = self.version.key
-            exported = [Baseline(saved_idea(row), row["remark"]) for row in self.version.rows]
+            exported = [Baseline(saved_idea(row), row["remark"], row["precedents"]) for row in self.version.rows]
         else:
             exported = [found for found in self.by_stamp if found and not found.is_borrowed]
         self.by_gloss = {found.idea.gloss: found for found in exported}
@@ -87,9 +88,15 @@ class Baselines:
             return None
         is_borrowed = self.origin is not None and stamp.name != self.origin[0]
         if saved := self._stamped_rows(stamp.origin)[1].get(_key(stamp)):
-            return Baseline(saved_idea(saved), saved["remark"], True, is_borrowed)
+            return Baseline(saved_idea(saved), saved["remark"], saved["precedents"], True, is_borrowed)
         idea = stamp.recalled(row["gloss"], typed_parts(row, self.glosses), [row.get("form"), row.get("word")])
-        return Baseline(idea, stamp.record["remark"] if stamp.record else row.get("remark"), False, is_borrowed)
+        return Baseline(
+            idea,
+            stamp.record["remark"] if stamp.record else row.get("remark"),
+            row.get("precedents"),
+            False,
+            is_borrowed,
+        )
 
     def _likeliest_version(self) -> Version | None:
         """Of the versions that have most of an unstamped export's ideas, the one from which it differs least."""

@@ -20,7 +20,7 @@ GLOSS = Column("gloss", required=True, headings=(*GLOSS_HEADINGS, "word"))
 OTHER_HEADINGS = {"pos": ("part of speech",), "left": ("left_word",), "right": ("right_word",)}
 EDITED = ("pos", "form", "left", "right", "status", "means", "banned", "max_uses")
 """The columns in which the user decides things."""
-FILLED_IN = ("word", "quality", "remark")
+FILLED_IN = ("word", "quality", "precedents", "remark")
 """The columns that each export writes afresh. `word` repeats `form` where PolyGlot expects it."""
 
 
@@ -46,7 +46,7 @@ def part_cells(parts: Parts | None) -> tuple[str | None, str | None]:
 def saved_cells(saved: Mapping[str, Any]) -> Row:
     """A row of `vocabularies` in our columns, but for the stamp."""
     left, right = part_cells(saved["parts"])
-    cells = {name: saved[name] for name in ("pos", "form", "means", "banned", "max_uses", "remark")}
+    cells = {name: saved[name] for name in ("pos", "form", "means", "banned", "max_uses", "precedents", "remark")}
     return cells | {
         "gloss": saved["idea"],
         "word": saved["form"],

@@ -145,9 +145,10 @@ def _own_cells(cells: Row, base: Idea, baseline: Baseline | None) -> Mapping[str
     derived = [base.choice, " + ".join(filter(None, [cells["left"], cells["right"]]))] if base.parts else []
     if (heading := definition_heading(other)) and other[heading] in derived:
         other[heading] = None
-    quality, remark = cells.get("quality"), cells.get("remark")
+    quality, cited, remark = (cells.get(name) for name in ("quality", "precedents", "remark"))
     notes = {
         "my quality": None if NUMBER.fullmatch(quality or "") else quality,
+        "my precedents": None if baseline and _same_text(cited, baseline.precedents) else cited,
         "my remark": None if baseline and _same_text(remark, baseline.remark) else remark,
     }
     return other | {name: "; ".join(filter(None, [other.get(name), text])) for name, text in notes.items() if text}

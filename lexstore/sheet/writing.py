@@ -25,7 +25,7 @@ from lexstore.vocabulary.version import Version
 
 FIRST = ("word", "gloss", "pos", DEFINITION, *EDITED[1:])
 """PolyGlot imports the first four."""
-LAST = ("quality", "remark", STAMP)
+LAST = ("quality", "precedents", "remark", STAMP)
 PLAIN_NUMBER = re.compile(r"(0|-?[1-9]\d{0,9})|-?(0|[1-9]\d{0,4})\.\d{0,9}[1-9]", re.ASCII)
 
 

@@ -27,7 +27,7 @@ from lexstore.vocabulary.request import Request, SearchOptions
 from lexstore.vocabulary.version_tables import version_row, vocabulary_rows
 
 STAGE = "Searching"
-PUBLIC_COLUMNS = (*WORDS, "quality", "form", "pos", "status", "remark", "parts", "roots")
+PUBLIC_COLUMNS = (*WORDS, "quality", "form", "pos", "status", "remark", "parts", "roots", "precedents")
 
 
 def search(path: Path, options: SearchOptions, starter: str | None, progress: Progress) -> SearchResult:

@@ -21,6 +21,7 @@ class Choice:
     """The request's ideas, each with the parts that it now has."""
     qualities: dict[str, float]
     """For the compounds whose pair the pool has."""
+    precedents: dict[str, str]
     outcome: Outcome
 
 
@@ -39,10 +40,20 @@ def choose(request: Request, candidates: pl.DataFrame, on_progress: Callable[[fl
         ideas = lengthened(ideas, allowed, settings)
     rows = [(idea.gloss, *idea.parts) for idea in ideas if idea.parts and len(idea.parts) == 2]
     chosen = pl.DataFrame(rows, dict.fromkeys(WORDS, pl.String), orient="row")
-    chosen = chosen.join(candidates.select(*WORDS, "quality"), WORDS, "left", maintain_order="left")
+    chosen = chosen.join(
+        candidates.select(
+            *WORDS, "quality", "precedents" if "precedents" in candidates else pl.lit(None).alias("precedents")
+        ),
+        WORDS,
+        "left",
+        maintain_order="left",
+    )
     if chosen.height > len(outcome.rows) or settings.max_parts > 2:
         outcome = replace(outcome, score=_score(ideas, chosen, problem.goal))
-    return Choice(ideas, dict(chosen.select("idea", "quality").drop_nulls().rows()), outcome)
+    qualities, precedents = (
+        dict(chosen.select("idea", name).drop_nulls().rows()) for name in ("quality", "precedents")
+    )
+    return Choice(ideas, qualities, precedents, outcome)
 
 
 def _score(ideas: Sequence[Idea], chosen: pl.DataFrame, goal: Goal) -> float:

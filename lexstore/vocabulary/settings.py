@@ -9,6 +9,7 @@ import numpy as np
 from lexstore.choices import GlossLanguage, Head, Objective
 from lexstore.errors import LexstoreError, option
 from lexstore.shipped import check
+from lexstore.vocabulary.own_scorer import OWN, OwnScorer
 
 ALTERNATIVES = (("compounds", "roots", "closed_roots"), ("iterations", "seconds"))
 
@@ -17,7 +18,7 @@ ALTERNATIVES = (("compounds", "roots", "closed_roots"), ("iterations", "seconds"
 class ScorerSettings:
     """The settings that decide the candidates and their qualities."""
 
-    scorer: str = "guess"
+    scorer: str | OwnScorer = "guess"
     head: Head = "right"
     weights: Mapping[str, float] = field(default_factory=dict)
     relations: Mapping[str, Any] = field(default_factory=dict)
@@ -31,7 +32,7 @@ class Settings(ScorerSettings):
     gloss_language: GlossLanguage | None = None
     objective: Objective = "net"
     threshold: float = 0.35
-    reuse_penalty: float = 0.002
+    reuse_penalty: float = 0.0005
     compounds: int | str | None = None
     roots: int | None = None
     max_uses: int | None = None
@@ -50,7 +51,14 @@ class Settings(ScorerSettings):
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Settings":
         _require_finite(given)
-        check(given, "search-settings", "The search settings")
+        scorer = given.get("scorer")
+        if isinstance(scorer, str) and scorer.startswith(OWN):
+            raise LexstoreError(
+                f"The vocabulary was scored by your own {scorer.removeprefix(OWN)}, which a store cannot keep. "
+                f"Give it again in Python, or give {option('scorer', 'guess')}."
+            )
+        is_own = callable(getattr(scorer, "score", scorer))
+        check({**given, "scorer": "guess"} if is_own else given, "search-settings", "The search settings")
         for group in ALTERNATIVES:
             if len(both := [option(key) for key in group if given.get(key, False) is not False]) > 1:
                 raise LexstoreError(f"Give {both[0]} or {both[1]}, not both.")

@@ -1,7 +1,7 @@
 """Lays out a finished search as rows of `vocabularies` and `vocabulary_versions`."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 
 import polars as pl
@@ -9,12 +9,25 @@ import polars as pl
 from lexstore.vocabulary.choosing import Choice
 from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED
+from lexstore.vocabulary.own_scorer import saved_name
 from lexstore.vocabulary.remarks import Remarks
 from lexstore.vocabulary.request import Request
 from lexstore.vocabulary.structure import roots_of
 from lexstore.vocabulary.version import FROM_PARTS, GENERATED, USER
 
-TEXT = ("idea", "left_word", "right_word", "form", "form_origin", "pos", "means", "status", "banned", "remark")
+TEXT = (
+    "idea",
+    "left_word",
+    "right_word",
+    "form",
+    "form_origin",
+    "pos",
+    "means",
+    "status",
+    "banned",
+    "remark",
+    "precedents",
+)
 SCHEMA = pl.Schema(
     {
         **dict.fromkeys(TEXT, pl.String()),
@@ -38,6 +51,7 @@ def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.Da
             "parts": idea.parts and list(idea.parts),
             "roots": idea.parts and list(roots[idea.gloss]),
             "quality": choice.qualities.get(idea.gloss),
+            "precedents": choice.precedents.get(idea.gloss),
             "form": (word := words.get(idea.gloss)),
             "form_origin": word and (GENERATED if idea.generated else USER if idea.form else FROM_PARTS),
             "rejected_forms": list(idea.rejected_forms) or None,
@@ -58,7 +72,7 @@ def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.Da
 
 def version_row(request: Request, choice: Choice, created_at: datetime) -> pl.DataFrame:
     outcome = choice.outcome
-    settings = asdict(request.settings) | {
+    settings = asdict(replace(request.settings, scorer=saved_name(request.settings.scorer))) | {
         "pool": request.own_pool and request.own_pool.origin,
         "banned": request.banned_everywhere,
         "sheets": request.digests,

@@ -3,7 +3,7 @@
 import polars as pl
 
 LOOSE_SCORE = 0.2
-STRICT_SCORE = 1.9
+STRICT_SCORE = 2.2
 CONCRETE = [
     f"noun.{name}" for name in ("animal", "artifact", "body", "food", "object", "phenomenon", "plant", "substance")
 ]
@@ -51,10 +51,10 @@ def score_readings(readings: pl.DataFrame, synsets: pl.DataFrame) -> pl.DataFram
     )
 
 
-def is_citable() -> pl.Expr:
+def is_citable(least_score: float = STRICT_SCORE) -> pl.Expr:
     repeats_idea = pl.any_horizontal(*both("is_synonym"), *(word == pl.col("word") for word in both("word")))
     synonym_pair = (pl.col("left_word") == pl.col("right_word")) | (pl.col("part_cosine") > 0.7)
-    return (pl.col("score") >= STRICT_SCORE) & ~repeats_idea & ~synonym_pair
+    return (pl.col("score") >= least_score) & ~repeats_idea & ~synonym_pair
 
 
 def head_side() -> pl.Expr:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from .lexicon import RARE_FREQUENCY, Lexicon
-from .selection import LOOSE_SCORE, head_side, is_citable
+from .selection import LOOSE_SCORE, STRICT_SCORE, head_side, is_citable
 
 MEANINGS = 15_000
 CANDIDATE_IDEAS = 32_000
@@ -38,8 +38,10 @@ def choose_ideas(lexicon: Lexicon) -> pl.DataFrame:
     )
 
 
-def precedents_table(scored: pl.DataFrame, ideas: pl.DataFrame, lexicon: Lexicon, names: pl.DataFrame) -> pl.DataFrame:
-    rows = scored.filter(is_citable()).with_columns(head=head_side())
+def precedents_table(
+    scored: pl.DataFrame, ideas: pl.DataFrame, lexicon: Lexicon, names: pl.DataFrame, least_score: float = STRICT_SCORE
+) -> pl.DataFrame:
+    rows = scored.filter(is_citable(least_score)).with_columns(head=head_side())
     for side in ("left", "right"):
         senses = lexicon.synsets.select(
             pl.col("synset").alias(f"{side}_part"),
@@ -48,7 +50,9 @@ def precedents_table(scored: pl.DataFrame, ideas: pl.DataFrame, lexicon: Lexicon
         rows = rows.join(senses, on=f"{side}_part")
     parts = [f"{side}_{name}" for side in ("left", "right") for name in ("word", "pos", "sense")]
     return (
-        rows.join(ideas.select("synset", "idea", "sense"), on="synset")
+        rows.join(ideas.select("synset", "idea", "sense", idea_rank="sense_rank"), on="synset")
+        # English is no witness for its own words, and a wordnet often files a form under a word's wrong sense.
+        .filter(pl.col("language") != "eng", (pl.col("idea_rank") == 1) | ~pl.col("source").str.starts_with("omw"))
         .filter(pl.col("idea") != pl.col("left_word"), pl.col("idea") != pl.col("right_word"))
         .join(names.select("language", "name"), on="language")
         .sort(-pl.col("score"), "split")

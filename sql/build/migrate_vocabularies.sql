@@ -5,3 +5,4 @@ ALTER TABLE vocabularies ADD roots VARCHAR[];
 ALTER TABLE vocabularies ADD form_origin VARCHAR;
 ALTER TABLE vocabularies ADD rejected_forms VARCHAR[];
 ALTER TABLE vocabularies ADD settled BOOLEAN;
+ALTER TABLE vocabularies ADD precedents VARCHAR;

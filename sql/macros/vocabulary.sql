@@ -11,7 +11,8 @@ SELECT
     _row.name AS name,
     _row.version AS version,
     _row.parts AS parts,
-    _row.roots AS roots
+    _row.roots AS roots,
+    _row.precedents AS precedents
 FROM (
     SELECT _row
     FROM (SELECT name AS _wanted_name, version::INTEGER AS _wanted_version)

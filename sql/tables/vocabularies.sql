@@ -19,5 +19,6 @@ CREATE TABLE IF NOT EXISTS vocabularies (
     roots          VARCHAR[],              -- The ideas of its roots, in order.
     form_origin    VARCHAR,                -- user where they typed the form, generated, or parts where it is spelled from them.
     rejected_forms VARCHAR[],              -- Generated forms that the user has turned down for this root.
-    settled        BOOLEAN                 -- Whether later searches keep it the root or the compound that it is.
+    settled        BOOLEAN,                -- Whether later searches keep it the root or the compound that it is.
+    precedents     VARCHAR                 -- Who says it with these parts: some languages, or model-written.
 );
