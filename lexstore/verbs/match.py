@@ -20,7 +20,7 @@ from lexstore.store.given_tables import given_table
 from lexstore.store.stimuli import MAX_STIMULI, read_stimuli, with_plain_headings
 from lexstore.store.stimulus_measures import with_measures
 
-MAX_PAIRS = 1000
+MAX_PAIRS = 500
 LOGGED = re.compile(r"log\((.+)\)")
 
 
