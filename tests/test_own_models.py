@@ -138,3 +138,16 @@ def test_a_model_that_cannot_be_copied_is_refused(store):
     model.lock = threading.Lock()
     with pytest.raises(LexstoreError, match="cannot be copied"):
         store.evaluate(model, repeats=1)
+
+
+def test_a_model_may_choose_its_folds(store):
+    class Counting:
+        folds = 4
+
+        def fit(self, pairs, gold):
+            self.size = len(gold)
+
+        def predict(self, pairs):
+            return np.eye(6)[[0] * len(pairs)] * self.size
+
+    assert set(store.predict_pairs("FROM compounds", Counting())["predicted_norm"]) == {300}

@@ -10,6 +10,7 @@ import polars as pl
 
 from lexstore.analysis.accuracy import BREAKDOWNS, COLUMN_BREAKDOWNS, accuracies, differences, tabulate, word_rows
 from lexstore.analysis.splits import ONE_IN, frequency_split, random_splits
+from lexstore.analysis.subwords import note_subword_vectors
 from lexstore.analysis.trials import try_splits
 from lexstore.arrays import Mask
 from lexstore.choices import Split
@@ -76,6 +77,7 @@ def evaluate(path: Path, models: Selection, settings: EvaluationSettings, save: 
     settings = replace(
         settings, **{key: stored[key] for key in ("ridge", "intercept") if getattr(settings, key) is None}
     )
+    note_subword_vectors(compounds)
     analyses = _analyses(compounds, settings, chosen)
     attrition.keep(pl.concat(group.table["word"] for group, _ in analyses), "in a group that cannot be split")
     counts, held_out = _try_models(models, analyses, settings, progress)
