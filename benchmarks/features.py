@@ -48,6 +48,11 @@ def features(manifest: Path, left: str, right: str, idea: str, ideas: int) -> li
     pairs = "SELECT left_word, right_word FROM compounds ORDER BY hash(word) LIMIT 1000"
     nearest = f"FROM nearest(cam('{left}', '{right}'))"
     cams = f"SELECT cam(left_word, right_word) FROM ({pairs})"
+    novel = "FROM (SELECT DISTINCT left_word FROM compounds ORDER BY hash(left_word) LIMIT 1000), "
+    novel += "(SELECT DISTINCT right_word FROM compounds ORDER BY hash(right_word) LIMIT 1000) "
+    novel += "ORDER BY hash(left_word, right_word) LIMIT "
+    many = {f"pairs-{count}": f"{novel}{count}" for count in (20_000, 100_000)}
+    on = ["log(left_frequency)", "log(right_frequency)", "log(left_family_size)", "log(right_family_size)"]
     return [
         Feature(
             "build",
@@ -60,6 +65,15 @@ def features(manifest: Path, left: str, right: str, idea: str, ideas: int) -> li
         Feature("nearest", ["sql", nearest], f"store.sql({nearest!r})", nearest),
         Feature("predict", ["predict", left, right], f"store.predict({left!r}, {right!r})"),
         Feature("pairs", ["predict", "--pairs", pairs, "--format", "csv"], f"store.predict_pairs({pairs!r})", cams),
+        *(
+            Feature(name, ["predict", "--pairs", query, "--format", "csv"], f"store.predict_pairs({query!r})")
+            for name, query in many.items()
+        ),
+        Feature(
+            "match",
+            ["match", f"{novel}10000", "--by", "density", "--on", ",".join(on), "--n", "40", "--max-uses", "2"],
+            f"store.match('{novel}10000', 'density', {on!r}, 40, max_uses=2)",
+        ),
         Feature("evaluate", ["evaluate"], "store.evaluate()"),
         Feature("latency", ["latency"], "store.latency()"),
         Feature("search", ["search", "--ideas", listed], f"store.search({listed!r})"),
@@ -88,6 +102,9 @@ def plan(store: str, folder: Path, data: Path) -> list[Feature]:
         found = measure(sys.executable, "-c", "from lexstore.shipped import STARTER; print(STARTER)").printed.strip()
         everything = features(Path(found) / "english.toml", "snow", "house", "onion", 3000)
         return [feature for feature in everything if feature.name != "latency"]
+    if store.startswith("wide-"):
+        sources = generated("wide", folder / f"{store}-sources", store.removeprefix("wide-"))
+        return features(sources / "manifest.toml", "", "", "", 0)[:1]
     if store == "english":
         return features(data / "english.toml", "snow", "house", "onion", 3000)
     tenfold = generated("tenfold", folder / "tenfold-sources", folder / "english" / "lexicon.duckdb")
@@ -111,7 +128,7 @@ def main(folder: Path, data: Path, stores: list[str], only: list[str] | None = N
             print_row([name, interface, *(by_store.get(store, "") for store in stores)])
 
 
-STORES = ["english", "starter", "mandarin", "tenfold"]
+STORES = ["english", "starter", "mandarin", "tenfold", "wide-2048", "wide-4096"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

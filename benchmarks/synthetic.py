@@ -1,4 +1,6 @@
-"""Writes seeded inputs for the benchmarks: `vectors FILE ROWS`, `conceptnet FILE ROWS` or `tenfold FOLDER STORE`."""
+"""Writes seeded inputs for the benchmarks: `vectors FILE ROWS`, `conceptnet FILE ROWS`,
+`tenfold FOLDER STORE` or `wide FOLDER WIDTH`.
+"""
 
 import sys
 from pathlib import Path
@@ -12,6 +14,7 @@ import lexstore
 WIDTH = 200
 CHUNK = 50_000
 COPIES = 10
+WIDE_COMPOUNDS = 200
 FUNCTION_WORDS = 150
 LANGUAGES = {"en": 0.3, "fr": 0.2, "de": 0.1, "it": 0.1, "es": 0.1, "ru": 0.1, "ja": 0.1}
 RELATIONS = ["RelatedTo", "FormOf", "Synonym", "DerivedFrom", "IsA", "HasContext", "Antonym", "UsedFor"]
@@ -92,6 +95,22 @@ def tenfold(folder: Path, store_path: str) -> None:
     (folder / "manifest.toml").write_text("\n".join(manifest), "utf-8")
 
 
+def wide(folder: Path, width: str) -> None:
+    """A few compounds with vectors as wide as a large language model's, and a manifest."""
+    parts = spelled(np.arange(1, WIDE_COMPOUNDS + 1))
+    left, right = np.divmod(random.choice(len(parts) ** 2, WIDE_COMPOUNDS, replace=False), len(parts))
+    compounds = pl.DataFrame({"left_word": parts.gather(left), "right_word": parts.gather(right)})
+    compounds = compounds.with_columns(word=pl.col("left_word") + pl.col("right_word"))
+    words = pl.concat([parts, compounds["word"]])
+    folder.mkdir(exist_ok=True)
+    compounds.write_parquet(folder / "compounds.parquet")
+    matrix = random.standard_normal((len(words), int(width)), np.float32)
+    pl.DataFrame({"word": words, "vector": matrix}).write_parquet(folder / "vectors.parquet")
+    files = {"lexicon": "compounds", "segmentations": "compounds", "vectors": "vectors"}
+    sections = (f'[{section}]\npath = "{name}.parquet"' for section, name in files.items())
+    (folder / "manifest.toml").write_text("\n".join(['language = "en"', *sections]), "utf-8")
+
+
 if __name__ == "__main__":
     kind, path, size = sys.argv[1:]
-    {"vectors": vectors, "conceptnet": conceptnet, "tenfold": tenfold}[kind](Path(path), size)
+    {"vectors": vectors, "conceptnet": conceptnet, "tenfold": tenfold, "wide": wide}[kind](Path(path), size)

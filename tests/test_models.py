@@ -59,7 +59,7 @@ def test_caoss_is_least_squares_of_least_norm(count):
     compounds = compounds_of(invented(count))
     design = np.hstack([compounds.pairs.u, compounds.pairs.v]).astype(np.float64)
     expected = np.linalg.lstsq(design, compounds.gold, rcond=1e-6)[0]
-    assert_allclose(model_named("caoss").fit(compounds.pairs, compounds.gold).weights, expected, atol=1e-6)
+    assert_allclose(model_named("caoss").fit(compounds.pairs, compounds.gold).weights(), expected, atol=1e-6)
 
 
 def test_ridge_shrinks_the_map_but_not_the_intercept():
@@ -71,6 +71,18 @@ def test_ridge_shrinks_the_map_but_not_the_intercept():
 def test_a_weighted_sum_is_all_diagonal():
     pairs = compounds_of(invented(80)).pairs
     assert model_named("caoss").fit(pairs, pairs.u + 2 * pairs.v).diagonal_share() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("ridge", "intercept"), [(0, False), (0, True), (2, False), (2, True)])
+def test_caoss_on_vectors_wider_than_the_lexicon_is_the_textbook_solution(ridge, intercept):
+    compounds = compounds_of(invented(20, width=40))
+    design = np.hstack([compounds.pairs.u, compounds.pairs.v, np.ones((20, int(intercept)))])
+    penalties = np.diag([ridge] * 80 + [0] * intercept)
+    expected = np.linalg.pinv(design.T @ design + penalties, 1e-10) @ design.T @ compounds.gold
+    model = model_named("caoss", ridge, intercept).fit(compounds.pairs, compounds.gold)
+    assert_allclose(model.weights(), expected, atol=1e-6)
+    diagonals = np.diag(expected[:40]), np.diag(expected[40:80])
+    assert model.diagonal_share() == pytest.approx(np.linalg.norm(diagonals) / np.linalg.norm(expected[:80]))
 
 
 def test_ngram_is_least_squares_of_least_norm():

@@ -7,6 +7,7 @@ from conftest import built_once
 from lexicons import invented, store_of
 from polars.testing import assert_frame_equal
 
+from lexstore import LexstoreWarning
 from lexstore.analysis import neighbours
 from lexstore.analysis.nearest import nearest_words
 from lexstore.models.compounds import Vectors
@@ -57,6 +58,24 @@ def test_many_pairs_are_measured_as_a_few_are(tmp_path, monkeypatch, fit, count)
     for name in DEFAULT_MODELS:
         monkeypatch.setattr(model_class(name), "separable", False)
     assert_frame_equal(many, store.predict_pairs(pairs, fit=fit, vectors=True), abs_tol=1e-4)
+
+
+@pytest.mark.parametrize("fit", ["in_sample", "leave_one_out"])
+def test_the_stored_weights_and_two_families_give_what_a_whole_fit_gives(tmp_path, fit):
+    store = store_of(tmp_path, invented(40) | {"models": {"ridge": 2, "intercept": True}})
+    known = store.sql("SELECT left_word, right_word FROM compounds").row(0)
+    hermit = store.sql("SELECT min(word) FROM compounds").item()
+
+    def compare():
+        for pair in (known, (known[0], hermit), (hermit, hermit)):
+            quick, whole = (store.predict(*pair, [*DEFAULT_MODELS, *more], fit=fit) for more in ([], ["ngram"]))
+            assert_frame_equal(quick.leanings, whole.leanings)
+            assert_frame_equal(quick.nearest, whole.nearest.filter(pl.col("model") != "ngram"), abs_tol=1e-5)
+
+    compare()
+    store.sql("DELETE FROM segmentations WHERE word = (SELECT max(word) FROM compounds)", write=True)
+    with pytest.warns(LexstoreWarning, match="stale"):
+        compare()
 
 
 def test_cam_leans_on_both_families(tiny):

@@ -36,6 +36,8 @@ def try_splits(
     model: Model, pairs: Pairs, gold: Floats, splits: Mask, advance: Callable[[], None] = lambda: None
 ) -> SplitResults:
     """Fit without each split's held-out compounds and predict all. `advance` is called once a split."""
+    if not model.learns and splits.sum() >= len(gold):
+        return _fixed_results(model.predict(pairs)[None], Targets.of(gold), splits, advance)
     targets, fit_without = Targets.of(gold), model.refitter(pairs, gold)
     outcome = SplitResults(np.zeros_like(splits), np.zeros(splits.shape, np.int32), np.zeros(splits.shape, np.int32))
     predicted = np.empty((min(len(splits), SPLITS_AT_ONCE), *gold.shape), np.float32)
@@ -62,6 +64,19 @@ def try_splits(
             outcome.ranks[batch] = ranks * held_out
             outcome.novel_ranks[batch][held_out] = _novel_ranks(now, held_out, targets, pool)
     return outcome
+
+
+def _fixed_results(predicted: Floats, targets: Targets, splits: Mask, advance: Callable[[], None]) -> SplitResults:
+    """Predictions that are the same in every split need ranking only once."""
+    novel_ranks = np.zeros(splits.shape, np.int32)
+    with _threads() as pool:
+        ranks = _ranks(predicted, np.ones((1, len(targets)), bool), targets, pool)
+        novel_ranks[splits] = _novel_ranks(
+            np.broadcast_to(predicted, (len(splits), *predicted.shape[1:])), splits, targets, pool
+        )
+    for _ in splits:
+        advance()
+    return SplitResults(np.tile(ranks == 1, (len(splits), 1)), ranks * splits, novel_ranks)
 
 
 @contextmanager

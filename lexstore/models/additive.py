@@ -10,6 +10,7 @@ from lexstore.models.base import Model, Pairs
 class Additive(Model):
     """u + v"""
 
+    learns = False
     separable = True
     thread_safe = True
 

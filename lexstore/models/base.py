@@ -40,6 +40,8 @@ class Model(ABC):
     """Predicts a compound's vector from its constituents."""
 
     folds: ClassVar[int] = 10
+    learns: ClassVar[bool] = True
+    """Whether its predictions depend on the training compounds at all."""
     separable: ClassVar[bool] = False
     """Whether a prediction is a term for the left constituent plus a term for the right one."""
     thread_safe: ClassVar[bool] = False

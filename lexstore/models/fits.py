@@ -45,6 +45,10 @@ class Fits:
                 self._models[name] = model
             return self._models[name]
 
+    def adopt(self, name: str, model: Model) -> None:
+        """Use a model that is fitted already."""
+        self._models[name] = model
+
     def packed(self, name: str) -> bytes | None:
         """What a slow model has learnt, as an .npz file."""
         model, file = self.model(name), BytesIO()

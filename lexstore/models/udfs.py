@@ -104,7 +104,7 @@ def model_udfs(fits: Fits, vectors_of: Callable[[pl.Series], Vectors]) -> list[U
     def caoss_weights(dimension: Any) -> pa.Array:
         caoss = fits.model("caoss")
         assert isinstance(caoss, Caoss)
-        return _vectors(caoss.weights.T[dimension.to_numpy() - 1])
+        return _vectors(caoss.weights(dimension.to_numpy() - 1).T)
 
     def composer(name: str) -> Callable[[Any, Any], pa.Array]:
         def compose(left_word: Any, right_word: Any) -> pa.Array:

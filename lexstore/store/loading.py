@@ -44,7 +44,9 @@ def _checked_vectors(found: pl.DataFrame) -> Vectors:
     if found["word"].is_duplicated().any():
         repeated = first_few(found["word"].filter(found["word"].is_duplicated()).unique())
         raise LexstoreError(f"The table embeddings has more than one row for {repeated}. Keep one.")
-    if (broken := ~np.isfinite(matrix).all(axis=1) | ~matrix.any(axis=1)).any():
+    squares = np.einsum("ij,ij->i", matrix, matrix)  # One quick pass clears all but the oddest vectors.
+    is_suspect = not ((squares > 0) & (squares < np.inf)).all()
+    if is_suspect and (broken := ~np.isfinite(matrix).all(axis=1) | ~matrix.any(axis=1)).any():
         raise LexstoreError(
             f"The vector of {first_few(found['word'].filter(broken))} has NULL, NaN, infinity or only 0."
         )
@@ -53,11 +55,19 @@ def _checked_vectors(found: pl.DataFrame) -> Vectors:
 
 def load_compounds(connection: Connection, where: str | None = None) -> Compounds:
     """The rows of `compounds`, or those that meet a SQL condition on its columns."""
+    return with_vectors(connection, compound_rows(connection, where))
+
+
+def compound_rows(connection: Connection, where: str | None = None) -> pl.DataFrame:
     with wrap_duckdb_errors(f"The condition {where!r} failed" if where else ""):
         table = connection.table("compounds").filter(where or "true").order("word").pl()
     if table["word"].is_duplicated().any():
         repeated = first_few(table["word"].filter(table["word"].is_duplicated()).unique())
         raise LexstoreError(f"The table segmentations or entries has more than one row for {repeated}. Keep one.")
+    return table
+
+
+def with_vectors(connection: Connection, table: pl.DataFrame) -> Compounds:
     words = pl.concat([table["word"], table["left_word"], table["right_word"]])
     return Compounds.of(table, load_vectors(connection, words))
 

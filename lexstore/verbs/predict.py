@@ -17,9 +17,10 @@ from lexstore.progress import Progress
 from lexstore.results import Prediction
 from lexstore.store.connection import reading
 from lexstore.store.freshness import warn_if_stale
-from lexstore.store.loading import all_vectors, load_fits, load_vectors, require_compounds, stored_spelling
+from lexstore.store.loading import all_vectors, load_vectors, stored_spelling
 from lexstore.store.materialise import stored_models
 from lexstore.store.metadata import read_settings
+from lexstore.store.pair_fits import load_pair_fits
 
 LEANINGS = 5
 MOST_NEAREST = 10_000
@@ -35,9 +36,8 @@ def predict(
         warn_if_stale(connection)
         models = select_models(chosen, stored_models(connection))
         left, right = (stored_spelling(connection, word) for word in (left, right))
-        vectors, fits = load_vectors(connection, pl.Series([left, right])), load_fits(connection, models)
-    if set(models) != {"additive"}:
-        require_compounds(len(fits.compounds))
+        vectors = load_vectors(connection, pl.Series([left, right]))
+        fits = load_pair_fits(connection, models, left, right, fit == "leave_one_out")
     table = fits.compounds.table
     parts = pl.DataFrame({"left_word": [left], "right_word": [right]})
     pair = fits.compounds.pairs_of(parts, vectors)
