@@ -189,7 +189,6 @@ def test_a_compound_says_why_and_lists_its_other_pairs(dictionary):
         "Their words": "Thai น้ำฝน",
         "Link to the first part": "rain is found in the sky",
         "Link to the last part": "none found",
-        "How guessable": "25% of what the two parts bring to mind",
         "Could be taken for": "steam",
         "Weak points": FLAWS["no kind"],
     }

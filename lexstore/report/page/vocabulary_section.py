@@ -86,7 +86,6 @@ def _explanations(rows: pl.DataFrame, pairs: pl.DataFrame) -> list[Detail]:
         examples="examples",
         left_link=pl.coalesce("left_link", pl.when(weighed).then(pl.lit("none found"))),
         right_link=pl.coalesce("right_link", pl.when(weighed).then(pl.lit("none found"))),
-        share=pl.format("{}% of what the two parts bring to mind", (100 * pl.col("share")).round().cast(pl.Int32)),
         rival="rival",
         flaws="flaws",
     )

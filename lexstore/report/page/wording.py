@@ -43,7 +43,6 @@ HEADINGS = {
     "left_out": "Why the models lack it",
     "rival": "Could be taken for",
     "examples": "Their words",
-    "share": "How guessable",
     "left_link": "Link to the first part",
     "right_link": "Link to the last part",
     "subset": "Group",
