@@ -12,6 +12,10 @@ def wal_path(path: Path) -> Path:
     return Path(f"{path.resolve()}.wal")
 
 
+def work_folder(path: Path) -> Path:
+    return Path(f"{path.resolve()}.building")
+
+
 def require_readable_path(path: Path) -> None:
     text = str(path.resolve())
     if re.search("[\ud800-\udfff]", text):

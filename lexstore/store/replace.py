@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection as Connection
 from lexstore.errors import StoreBusyError
 from lexstore.store.connection import connect, connect_exclusively, open_any_format, wrap_duckdb_errors
 from lexstore.store.memo import Memo, file_version, remember
-from lexstore.store.paths import require_writable, wal_path
+from lexstore.store.paths import require_writable, wal_path, work_folder
 from lexstore.store.schema import literal
 
 DRAFT_SETTINGS = {
@@ -72,7 +72,7 @@ def _rewritten(copy: Path) -> Path:
 @contextmanager
 def _locked_work_folder(path: Path) -> Iterator[Path]:
     """A folder beside the store that one build holds. What a killed build left there is cleared."""
-    folder = path.with_name(f"{path.name}.building")
+    folder = work_folder(path)
     folder.mkdir(exist_ok=True)
     try:
         lock = connect_exclusively(folder / "lock.duckdb")

@@ -10,6 +10,7 @@ from lexstore.store.connection import reading
 from lexstore.store.counts import store_counts
 from lexstore.store.ledger import file_stamp
 from lexstore.store.memo import Memo, recall
+from lexstore.store.paths import work_folder
 from lexstore.store.summary import ACCOUNTS, LOSSES, BuildSummary
 
 
@@ -28,6 +29,8 @@ def summary_memo(digest: str | None, summary: BuildSummary) -> Memo:
 def recalled_summary(path: Path, digest: str | None) -> BuildSummary | None:
     """None unless this manifest built the store, and nothing but results has been saved in it since."""
     if not path.is_file() or not (recalled := recall(path).get(f"summary {digest}")):
+        return None
+    if work_folder(path).exists():  # Only a real build clears what a killed one left.
         return None
     sources, notes, losses = recalled
     with reading(path) as connection:
