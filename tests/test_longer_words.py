@@ -86,6 +86,17 @@ def test_generated_forms_stay_and_give_way_only_to_the_user(tiny, tmp_path):
     assert revised == third | {"rain": third["sky"] + third["water"]}
 
 
+def test_a_plain_list_takes_back_its_own_forms_but_not_those_typed_since(tiny):
+    def search(listed, **options):
+        return words(tiny.search(listed, pool=WEATHER, iterations=1, **options))
+
+    search(ideas(sky="sel", water="aku", rain=None))
+    assert search(cleared := ideas(sky="sel", water=None, rain=None)) == {"sky": "sel", "water": None, "rain": None}
+    search(ideas(water="wai"), continue_from=True)
+    assert search(cleared) == search(cleared) == {"sky": "sel", "water": "wai", "rain": "selwai"}
+    assert search(cleared, revise=True)["water"] is None
+
+
 def test_diff_leads_with_structure_and_sums_up_new_forms(tiny):
     tiny.search(["bow", "rain", "sky", "water"], pool=WEATHER, pin="rain", iterations=1)
     tiny.search(SPELLED, continue_from=True, pin="rain = sky + water", iterations=1)
@@ -124,7 +135,7 @@ TRIPLES = st.permutations(GLOSSES).map(lambda order: tuple(order[:3]))
 def test_every_vocabulary_is_legal(rows, max_parts, closed, max_uses):
     listed = [Idea(gloss, status=PINNED if gloss in "abc" else None) for gloss in GLOSSES]
     chosen = Settings(max_parts=max_parts, closed_roots=closed, max_uses=max_uses, iterations=2)
-    request = Request("any", None, listed, [], chosen, None, [], False)
+    request = Request("any", None, listed, [], chosen, None, [], "lists")
     found = choose(request, pool(*((*triple, quality) for triple, quality in rows.items())), lambda *_: None).ideas
     roots, parts = roots_of(found), {idea.gloss: idea.parts for idea in found if idea.parts}
     assert all((gloss, *pair) in rows and gloss not in "abc" for gloss, pair in parts.items())

@@ -23,6 +23,7 @@ from lexstore.vocabulary.request import (
 from lexstore.vocabulary.version import Version
 
 SPELLING = ("joiner", "phonology")
+SHEET, LISTS, MIXED = "sheet", "lists", "mixed"
 
 
 def read_request(path: Path, options: SearchOptions) -> Request:
@@ -54,9 +55,14 @@ def read_request(path: Path, options: SearchOptions) -> Request:
             raise LexstoreError(f"{option('gloss_language')} needs a list of your own. Give it in {option('ideas')}.")
         ideas = ideas or default_ideas(connection, settings.without)
     latest = saved.find(name)
+    is_alone = len(lists) == 1 and not (options.pin or options.ban or options.new_form)
+    ideas_from = MIXED if base or (export and not is_alone) else SHEET if export else LISTS
     if latest and not (options.revise or options.continues or (parent and parent.key == latest.key)):
-        listed, ideas = ideas, with_words_kept(ideas, latest)
+        # A plain list can take back only what a plain list has said.
+        keeps_own = not export and latest.about["settings"].get("ideas_from") != LISTS
+        listed, ideas = ideas, with_words_kept(ideas, latest, keeps_own)
         if kept := sum(before != after for before, after in zip(listed, ideas, strict=True)):
+            ideas_from = MIXED if keeps_own else ideas_from
             inherited = {key: latest.about["settings"].get(key) for key in SPELLING} | inherited
             settings = layered_settings(inherited, options.settings_file, options.settings)
             afresh = f"To start afresh, give {option('revise', True)} or another {option('name')}."
@@ -66,8 +72,7 @@ def read_request(path: Path, options: SearchOptions) -> Request:
     ideas, bans = requested_ideas(ideas, options, settings, inherited, renamed, turn, language)
     parent_version = parent.key[1] if parent and parent.key[0] == name else None
     digests = [found.digest for found in lists if found.digest]
-    is_sheet_alone = len(lists) == 1 and not (base or options.pin or options.ban or options.new_form)
-    return Request(name, parent_version, ideas, bans, settings, pool, digests, bool(export) and is_sheet_alone)
+    return Request(name, parent_version, ideas, bans, settings, pool, digests, ideas_from)
 
 
 def _starting_point(
@@ -95,6 +100,8 @@ def _starting_point(
 
 def _adds_to(latest: Version, exported: Version) -> bool:
     """Whether the latest version has work that the sheet lacks, and is not just an earlier reading of the sheet."""
-    is_rereading = latest.about["settings"].get("sheet_alone") and latest.about["parent_version"] == exported.key[1]
+    is_rereading = (
+        latest.about["settings"].get("ideas_from") == SHEET and latest.about["parent_version"] == exported.key[1]
+    )
     shared = {row["idea"] for row in latest.rows} & {row["idea"] for row in exported.rows}
     return latest.key != exported.key and not is_rereading and 2 * len(shared) > len(exported.rows)

@@ -83,22 +83,20 @@ def _edits(exported: Idea, idea: Idea) -> dict[str, Any]:
     return edits | ({"other": cells} if cells else {})
 
 
-def with_words_kept(ideas: Iterable[Idea], latest: Version) -> list[Idea]:
-    """Gives the ideas that a list leaves open the words that lexstore has spelled for them since."""
+def with_words_kept(ideas: Iterable[Idea], latest: Version, keeps_own: bool) -> list[Idea]:
+    """Gives the ideas that a list leaves open the words that they have. The user's own count only with `keeps_own`."""
     current = {idea.gloss: idea for idea in ideas}
     saved = latest.ideas()
     unchanged: set[str] = set()
     for word in [*(idea for idea in saved if not idea.parts), *compounds_in_order(saved)]:
         if not word.earlier_word or not (idea := current.get(word.gloss)):
             continue
-        if word.generated:
-            is_open = not (idea.form or idea.fixed_parts or idea.status == COMPOUND or word.form in idea.rejected_forms)
+        if word.parts:
+            is_open = not idea.is_fixed and unchanged.issuperset(word.parts)
         else:
-            is_open = (
-                bool(word.parts) and not word.form and not idea.is_fixed and unchanged.issuperset(word.parts or ())
-            )
-        if is_open:
-            kept = {name: getattr(word, name) for name in WORD if name != "status"}
+            is_open = not (idea.form or idea.fixed_parts or idea.status == COMPOUND or word.form in idea.rejected_forms)
+        if is_open and (keeps_own or not (word.own_form or word.pinned_parts)):
+            kept = {name: getattr(word, name) for name in WORD if name != "status" or word.pinned_parts}
             idea = current[word.gloss] = replace(idea, **kept)
         if (idea.form, idea.parts) == (word.form, word.parts):
             unchanged.add(word.gloss)

@@ -68,8 +68,8 @@ class Request:
     own_pool: OwnPool | None
     digests: list[str]
     """Of the lists that were read."""
-    is_sheet_alone: bool
-    """Whether one exported sheet says all that is said of the ideas."""
+    ideas_from: str
+    """Whether all that is said of the ideas comes from one exported `sheet`, from plain `lists`, or is `mixed`."""
 
     @property
     def banned_everywhere(self) -> list[Parts]:

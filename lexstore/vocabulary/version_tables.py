@@ -76,7 +76,7 @@ def version_row(request: Request, choice: Choice, created_at: datetime) -> pl.Da
         "pool": request.own_pool and request.own_pool.origin,
         "banned": request.banned_everywhere,
         "sheets": request.digests,
-        "sheet_alone": request.is_sheet_alone,
+        "ideas_from": request.ideas_from,
         "iterations_done": outcome.iterations,
         "interrupted": outcome.interrupted,
     }
