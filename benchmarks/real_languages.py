@@ -39,9 +39,10 @@ IDEAS = [
 FOLDS = 5
 
 
-def pool(store: lexstore.Store, world: World) -> pl.DataFrame:
+def pool(store: lexstore.Store, world: World, scorer: str = "guess") -> pl.DataFrame:
+    settings = ScorerSettings(scorer)
     with reading(store.path) as connection:
-        return candidate_pool(read_idea_data(connection, IDEAS, ScorerSettings(), world), ScorerSettings()).rows
+        return candidate_pool(read_idea_data(connection, IDEAS, settings, world), settings).rows
 
 
 def agreeing(candidates: pl.DataFrame, real: pl.DataFrame, best: int) -> str:
@@ -66,6 +67,7 @@ def agreement(store: lexstore.Store, train: Path, test: Path, earlier: Path | No
             for hidden in folds
         ),
     }
+    pools |= {f"The scorer `{scorer}`": pool(store, world, scorer) for scorer in ("cam", "caoss")}
     if earlier:
         pools["The earlier release"] = pl.read_csv(earlier)
     print(

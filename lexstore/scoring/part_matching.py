@@ -72,12 +72,12 @@ def _same_word(parts: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
         .then(STATED_SENSE)
         .otherwise(ASSUMED_SENSE)
     )
-    rows = parts.drop("has_pos", "is_polysemous").join(names, "word")
-    rows = rows.select("part", "idea", match=pl.col("share") * _pos_fit() * sense_fit)
-    # Where the list has both the fly and to fly, each part takes its own.
-    return rows.filter(
-        pl.col("match") >= WEAKEST, pl.col("match") >= BEST_STAND_IN * pl.col("match").max().over("part")
-    )
+    rows = parts.drop("has_pos", "is_polysemous").join(names.with_columns(is_sole=pl.len().over("idea") == 1), "word")
+    rows = rows.select("part", "idea", "is_sole", match=pl.col("share") * _pos_fit() * sense_fit)
+    # Where the list has both the fly and to fly, each part takes its own, and `to go` goes before `to go or return`.
+    match = pl.col("match")
+    is_outdone = ~pl.col("is_sole") & (match <= (match * pl.col("is_sole")).max().over("part"))
+    return rows.filter(match >= WEAKEST, match >= BEST_STAND_IN * match.max().over("part"), ~is_outdone).drop("is_sole")
 
 
 def _near_words(parts: pl.DataFrame, names: pl.DataFrame, world: World, vectors: Vectors) -> pl.DataFrame:
