@@ -5,12 +5,13 @@ from functools import reduce
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from lexstore.arrays import Floats, Ints, Mask
 from lexstore.scoring.analogy import analogies
-from lexstore.scoring.evidence import OFF_LIST, Evidence, at, at_least, row_products
+from lexstore.scoring.evidence import Evidence, at, at_least
+from lexstore.scoring.listener import Listener
 from lexstore.scoring.literalness import literalness, other_sense
 from lexstore.scoring.precedents import ROLES
 from lexstore.scoring.readiness import usually_a_root
@@ -27,11 +28,6 @@ FITTED_FLAWS = (
 """These make a language less likely to coin a pair. The others spoil it whoever coins it."""
 FULL_LIST = 3000
 LEAST_ANALOGY = 0.03
-MANY_CUES = 20
-LEAST_RIVAL = 0.12
-"""Two cues whose product is weaker than this bring nothing to mind."""
-CUE_FLOOR = 0.02
-"""Added to each cue, so that one root can lead to an idea where the other says nothing."""
 
 
 @dataclass(frozen=True)
@@ -70,13 +66,9 @@ class Guess(Scorer):
         self.has_attested, self.has_listed = (
             matrix.max(axis=1).toarray() for matrix in (support.attested, support.listed)
         )
-        # How strongly each part (row) alone brings each of the user's ideas (column) to mind.
-        cues = (self.linked / 2 + support.attested / 2 + support.listed).tocsr()
-        cues.data = saturated(cues.data)
-        # An idea such as person is tied to nearly everything, and so comes to mind no more than others do.
-        cues = (diags_array(np.sqrt(MANY_CUES / np.maximum(cues.sum(axis=1), MANY_CUES))) @ cues).tocsr()
-        self.cues: csr_array = cues[: evidence.listed].T.tocsr()
-        self.cues.resize(cues.shape)
+        ties = (self.linked / 2 + support.attested / 2 + support.listed).tocsr()
+        ties.data = saturated(ties.data)
+        self.listener = Listener(ties, evidence.listed)
 
     def parts(self, wanted: Mask, usable: Mask) -> csr_array:
         by_analogy = (at_least(shares, LEAST_ANALOGY) for shares in self.analogies.values())
@@ -119,7 +111,7 @@ class Guess(Scorer):
         gloss = gloss * self.literalness[idea]
         terms |= {
             "pair_bias": np.ones(len(idea)),
-            "pair_share": self._share(triples),
+            "pair_share": self.listener.share(triples),
             "pair_description": self.roles.description(triples, *roles),
         }
         # The flaws are guesses from edges and vectors, which a precedent for the very pair overrules.
@@ -172,29 +164,12 @@ class Guess(Scorer):
         flawless, quality = chance(expit(log_odds)), chance(expit(log_odds) * left_by_fitted) * left_by_others
         return Scores(
             quality=quality,
-            modifier_cue=at(self.cues, triples.modifier, triples.idea),
-            head_cue=at(self.cues, triples.head, triples.idea),
+            modifier_cue=self.listener.cue(triples.idea, triples.modifier),
+            head_cue=self.listener.cue(triples.idea, triples.head),
             share=features.general["pair_share"],
             shape=np.divide(quality, flawless, out=np.ones_like(quality), where=flawless > 0),
             flaws={name: extent for name, extent in extents.items() if weights[name] > 0},
         )
 
     def rivals(self, triples: Triples) -> Ints:
-        both: csr_array = self.cues[triples.modifier].multiply(self.cues[triples.head]).tocsr()
-        rows = np.repeat(np.arange(len(triples.idea)), np.diff(both.indptr))
-        for own in (triples.idea, triples.modifier, triples.head):
-            both.data[both.indices == own[rows]] = 0
-        best = (both.data == both.max(axis=1).toarray()[rows]) & (both.data > LEAST_RIVAL)
-        rivals = np.full(len(triples.idea), OFF_LIST)
-        rivals[rows[best]] = both.indices[best]
-        return rivals
-
-    def _share(self, triples: Triples) -> Floats:
-        """The idea's share of all that both roots bring to mind."""
-        one, other = (at(self.cues, part, triples.idea) for part in (triples.modifier, triples.head))
-        pairs, places = np.unique(
-            triples.modifier.astype(np.int64) * len(self.evidence) + triples.head, return_inverse=True
-        )
-        rivals = np.maximum(row_products(self.cues, *np.divmod(pairs, len(self.evidence)))[places] - one * other, 0)
-        own = (one + CUE_FLOOR) * (other + CUE_FLOOR)
-        return own / (own + rivals + CUE_FLOOR)
+        return self.listener.rivals(triples)

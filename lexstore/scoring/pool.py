@@ -25,7 +25,7 @@ MOST_IDEAS = 50_000
 POOR, POOR_PAIRS_KEPT = 0.03, 6
 DENIAL = 2
 """A denied part needs links of this many times the denial's weight: a month is not a year, but is part of one."""
-IDEAS_AT_ONCE = 4000
+IDEAS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def require_scorable(ideas: Sequence[Idea]) -> None:
 def candidate_pool(idea_data: IdeaData, settings: ScorerSettings) -> CandidatePool:
     ideas = idea_data.ideas
     is_root = closed_roots(ideas)
-    asked = np.array([idea.status == COMPOUND or idea.fixed_parts is not None for idea in ideas], bool)
+    asked = np.array([idea.status == COMPOUND or idea.pinned_parts is not None for idea in ideas], bool)
     scored = ScoredIdeas(idea_data, settings, ~is_root, asked | settings.closed_roots)
     has_parts = np.array([idea.parts is not None for idea in ideas], bool)
     wanted = scored.known & ~is_root & (asked | has_parts | settings.closed_roots | ~scored.evidence.is_core)

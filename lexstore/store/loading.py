@@ -23,7 +23,9 @@ def query_with(connection: Connection, name: str, **frames: pl.DataFrame) -> pl.
         connection.register(table, frame.to_arrow())
     if "_case(" in (query := statement(f"queries/{name}")):
         define_case_macros(connection)
-    return connection.sql(query).pl()
+    # DuckDB does not push a filter on words into the view, so a query may take its text and narrow the tables first.
+    neighbours = statement("views/neighbours").partition(" VIEW neighbours AS")[2].strip(" ;\n")
+    return connection.sql(query.replace("{neighbours}", neighbours)).pl()
 
 
 def load_vectors(connection: Connection, words: pl.Series) -> Vectors:

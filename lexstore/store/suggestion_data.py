@@ -35,6 +35,8 @@ def read_suggestion_data(
     )
     meanings, lexicon = read_meanings(connection, asked)
     language, related, tried = lexicon.language, set[str](), dict[str, None]()
+    terms = [term for meaning in meanings for term in meaning.terms]
+    links = about_words(connection, "pool_links", terms, settings.without)
     is_rich = uses["idea"].n_unique() > DEFAULT_IDEAS
     basic = set(uses["word"].unique() if is_rich else common_words(connection, BASIC_WORDS))
     for idea, meaning in zip(asked, meanings, strict=True):
@@ -45,7 +47,7 @@ def read_suggestion_data(
             .len()
             .sort("len", "word", "is_verb", descending=[True, False, False])
         )
-        linked = about_words(connection, "pool_words", meaning.terms)["word"].head(LINKS_TRIED)
+        linked = _strongest_words(links.filter(pl.col("term").is_in(meaning.terms)))
         lemmas = [*meaning.words, *(language.lemma(word) or word for word in linked)]
         related |= {*linked, *lemmas, *own["word"], *_near_precedents(own["word"], uses, world)}
         words = [f"to {word}" if is_verb else word for word, is_verb, _ in own.iter_rows()]
@@ -74,6 +76,11 @@ def _require_known(connection: Connection, idea: Idea, meaning: Meaning, world: 
     if not (meaning.terms or meaning.words or has_senses):
         advice = did_you_mean(idea.gloss, common_words(connection, BASIC_WORDS))
         raise LexstoreError(f"The store does not know {idea.gloss!r}.{advice}")
+
+
+def _strongest_words(links: pl.DataFrame) -> pl.Series:
+    strengths = links.group_by("word").agg(strength=(pl.col("weight") / pl.col("words").sqrt()).sum().round(4))
+    return strengths.sort("strength", "word", descending=[True, False])["word"].head(LINKS_TRIED)
 
 
 def _near_precedents(parts: pl.Series, uses: pl.DataFrame, world: World) -> list[str]:
