@@ -12,10 +12,15 @@ Mask = NDArray[np.bool_]
 BUNDLE = 16
 
 
+def row_lengths(rows: Floats) -> Floats:
+    """Euclidean lengths to divide by: that of a zero row is given as 1."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return np.where(lengths > 0, lengths, 1)
+
+
 def unit_rows(rows: Floats) -> Floats:
     """Rows scaled to length 1. A zero row stays zero, so no NaN can follow."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    return rows / np.where(lengths > 0, lengths, 1)
+    return rows / row_lengths(rows)[:, None]
 
 
 def standard_rows(rows: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexstore.analysis.retrieval import blocks
-from lexstore.arrays import Floats, top_columns, unit_rows
+from lexstore.arrays import Floats, row_lengths, top_columns, unit_rows
 from lexstore.models.compounds import Vectors
 
 QUERIES_AT_ONCE = 256
@@ -16,16 +16,17 @@ DENSITY_NEIGHBOURS = 10
 def nearest_words(queries: Floats, space: Iterable[Vectors], count: int) -> pl.DataFrame:
     """`query` (its row), `rank`, `word` and `cosine`, nearest first. A query of all zeros has no rows."""
     directions = unit_rows(queries)
-    bars = np.where(directions.any(axis=1, keepdims=True), -np.inf, np.inf).astype(directions.dtype)
+    thresholds = np.where(directions.any(axis=1, keepdims=True), -np.inf, np.inf).astype(directions.dtype)
     best = pl.DataFrame(schema={"query": pl.Int64, "word": pl.String, "cosine": pl.Float64})
     for part in space:
-        candidates, found = unit_rows(part.matrix), [best]
+        candidates, lengths, found = part.matrix, row_lengths(part.matrix), [best]
         for rows in blocks(len(queries), QUERIES_AT_ONCE):
             cosines = directions[rows] @ candidates.T
+            cosines /= lengths
             if len(candidates) >= count:
                 reached = np.take_along_axis(cosines, top_columns(cosines, count), 1).min(axis=1, keepdims=True)
-                bars[rows] = np.maximum(bars[rows], reached)
-            query, word = np.divmod(np.flatnonzero(cosines >= bars[rows]), len(candidates))
+                thresholds[rows] = np.maximum(thresholds[rows], reached)
+            query, word = np.divmod(np.flatnonzero(cosines >= thresholds[rows]), len(candidates))
             columns = query + rows.start, part.words.gather(word), cosines[query, word].clip(-1, 1)
             found.append(pl.DataFrame(dict(zip(best.columns, columns, strict=True)), best.schema))
         best = pl.concat(found).sort("query", -pl.col("cosine"), "word")

@@ -15,13 +15,11 @@ from lexstore.models.compounds import Vectors
 from lexstore.models.sums import Sums
 
 WORDS_AT_ONCE = 512
-RUN = 64
-"""This many scores are compared with the worst neighbour so far in one vectorised step."""
 
 
 def nearest_to_sums(queries: Sums, space: Iterable[Vectors], count: int) -> pl.DataFrame:
     """`query`, `word` and `cosine`, as `nearest_words` gives them."""
-    scores, rows = np.full((len(queries), count), -np.inf, np.float32), np.zeros((len(queries), count), np.int64)
+    scores, rows = np.full((len(queries), count), -np.inf, np.float32), np.zeros((len(queries), count), np.int32)
     groups, words = queries.in_groups(), pl.Series("word", dtype=pl.String)
     for part in space:
         candidates = unit_rows(part.matrix)
@@ -39,17 +37,21 @@ def nearest_to_sums(queries: Sums, space: Iterable[Vectors], count: int) -> pl.D
 @cached()
 def _keep_best(products: Floats, first: Ints, second: Ints, offset: int, scores: Floats, rows: Ints) -> None:
     """Inserts the better words of a tile into each query's `scores` and `rows`, which are sorted best first."""
-    last = scores.shape[1] - 1
+    last, words = scores.shape[1] - 1, products.shape[1]
+    is_better = np.zeros(-(-words // 8) * 8, np.bool_)
+    eights = is_better.view(np.uint64)
     for query in range(len(first)):
-        for start in range(0, products.shape[1], RUN):
-            left, right = products[first[query], start : start + RUN], products[second[query], start : start + RUN]
-            worst, better = scores[query, last], np.int32(0)
-            for word in range(len(left)):
-                better |= np.int32(left[word] + right[word] > worst)
-            for word in range(len(left) if better else 0):
+        left, right, worst = products[first[query]], products[second[query]], scores[query, last]
+        # This loop is vectorised, and the next one skips eight words at a time.
+        for word in range(words):
+            is_better[word] = left[word] + right[word] > worst
+        for eight in range(len(eights)):
+            if not eights[eight]:
+                continue
+            for word in range(8 * eight, min(8 * eight + 8, words)):
                 score, place = left[word] + right[word], last
                 if score > scores[query, last]:
                     while place and scores[query, place - 1] < score:
                         scores[query, place], rows[query, place] = scores[query, place - 1], rows[query, place - 1]
                         place -= 1
-                    scores[query, place], rows[query, place] = score, offset + start + word
+                    scores[query, place], rows[query, place] = score, offset + word

@@ -10,7 +10,7 @@ from lexstore.models.compounds import PARTS
 from lexstore.models.fits import FITS
 from lexstore.models.selection import Models, select_models
 from lexstore.progress import Progress
-from lexstore.sources.tables import LINE
+from lexstore.sources.tables import LINE, OTHER
 from lexstore.store.connection import reading
 from lexstore.store.freshness import warn_if_stale
 from lexstore.store.given_tables import given_table
@@ -33,8 +33,8 @@ def predict_pairs(
         note(f"Words without a vector, whose pairs have no measures: {len(unknown):,} ({first_few(unknown)}).")
     listed = listed.with_columns(pl.col(PARTS).replace(spelled))
     measured = measure_pairs(path, listed, models, fit, progress, vectors=vectors)
-    rows = listed.select(LINE, *PARTS).join(
-        pl.DataFrame({"model": list(models)}), how="cross", maintain_order="left_right"
-    )
+    names = pl.DataFrame({"model": list(models)})
+    rows = listed.drop(LINE).join(names, how="cross", maintain_order="left_right")
     rows = rows.join(measured, [*PARTS, "model"], "left", maintain_order="left")
-    return with_plain_headings(rows.join(listed.drop(PARTS), LINE, maintain_order="left").drop(LINE))
+    theirs = pl.selectors.starts_with(OTHER)
+    return with_plain_headings(rows.select(~theirs, theirs))
