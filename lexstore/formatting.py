@@ -41,7 +41,7 @@ def _as_text(rows: pl.DataFrame, *types: type[pl.DataType]) -> pl.DataFrame:
     )
 
 
-def as_csv(rows: pl.DataFrame, raw: bool = False) -> str:
+def as_csv(rows: pl.DataFrame, raw: bool = False, header: bool = True) -> str:
     """Unless `raw`, text that a spreadsheet would run as a formula gets an apostrophe in front."""
     nested = [type(dtype) for dtype in rows.dtypes if dtype.is_nested()]
     rows = _as_text(rows, pl.Binary, pl.Duration, *nested)
@@ -49,7 +49,7 @@ def as_csv(rows: pl.DataFrame, raw: bool = False) -> str:
         text = pl.selectors.string(include_categorical=True) | pl.selectors.enum()
         rows = rows.with_columns(text.cast(pl.String).str.replace(FORMULA_START, "'$1"))
         rows = rows.rename(lambda name: re.sub(FORMULA_START, r"'\1", name))
-    return rows.write_csv()
+    return rows.write_csv(include_header=header)
 
 
 def attrition_lines(attrition: pl.DataFrame) -> list[str]:

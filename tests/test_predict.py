@@ -8,7 +8,7 @@ from lexicons import invented, store_of
 from polars.testing import assert_frame_equal
 
 from lexstore import LexstoreWarning
-from lexstore.analysis import neighbours
+from lexstore.analysis import neighbours, pair_predictions
 from lexstore.analysis.nearest import nearest_words
 from lexstore.models.compounds import Vectors
 from lexstore.models.registry import DEFAULT_MODELS, MODELS, model_class
@@ -53,6 +53,7 @@ def test_many_pairs_are_measured_as_a_few_are(tmp_path, monkeypatch, fit, count)
     words = "(SELECT word FROM embeddings WHERE length(word) = 1)"
     pairs = f"FROM {words} AS a(left_word), {words} AS b(right_word) ORDER BY hash(a, b) LIMIT {count}"
     monkeypatch.setattr(neighbours, "MANY_QUERIES", 1)
+    monkeypatch.setattr(pair_predictions, "SEARCHES_AT_ONCE", 400)
     many = store.predict_pairs(pairs, fit=fit, vectors=True)
     monkeypatch.undo()
     for name in DEFAULT_MODELS:
@@ -150,3 +151,9 @@ def test_known_pairs_get_their_stored_measures(store, fit):
     measured = store.predict_pairs("SELECT left_word, right_word FROM compounds", fit=fit).sort("model", "word")
     stored = store.sql("FROM measures WHERE fit = ? ORDER BY model, word", [fit])
     assert measured[columns].to_numpy() == pytest.approx(stored[columns].to_numpy(), abs=1e-5)
+
+
+@pytest.mark.parametrize("count", [0, 45_000])
+def test_a_csv_of_any_length_has_one_header_and_every_row(cli, tiny, count):
+    printed = cli("sql", f"FROM range({count})", "--format", "csv").out
+    assert printed.split() == ["range", *map(str, range(count))]

@@ -16,7 +16,6 @@ USUAL_FORMS = 6
 """Room for this many forms is left in the first search. A query that has more is searched again."""
 MANY_QUERIES = 4000
 """From here on the compiled search is worth its time to load."""
-ROWS_AT_ONCE = 200_000
 
 
 class NeighbourSearch:
@@ -33,8 +32,7 @@ class NeighbourSearch:
             from lexstore.analysis.nearest_sums import nearest_to_sums
 
             found = nearest_to_sums(predicted, self.space(), count + spare)
-        batches = found.iter_slices(ROWS_AT_ONCE)
-        kept = pl.concat([found.clear(), *(rows.filter(~self._are_forms(rows, parts)) for rows in batches)])
+        kept = found.filter(~self._are_forms(found, parts))
         found_counts, kept_counts = (np.bincount(rows["query"], minlength=len(predicted)) for rows in (found, kept))
         kept = kept.filter(pl.col("query").ne_missing(pl.col("query").shift(count)))
         short = np.flatnonzero((kept_counts < count) & (found_counts == count + spare))

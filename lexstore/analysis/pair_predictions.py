@@ -13,6 +13,8 @@ from lexstore.models.measures import measures
 from lexstore.models.sums import Sums
 
 PAIRS_AT_ONCE = 16_384
+# Each batch multiplies its constituents' terms anew, so this is as many as memory allows.
+SEARCHES_AT_ONCE = 34_000
 NEIGHBOURHOOD_COLUMNS = ("nearest", "nearest_cosine", "density")
 
 
@@ -64,6 +66,11 @@ def prediction_measures(predicted: Sums, parts: pl.DataFrame, space: Vectors) ->
 
 def neighbourhoods(predicted: Sums, parts: pl.DataFrame, search: NeighbourSearch) -> pl.DataFrame:
     """NEIGHBOURHOOD_COLUMNS, one row a pair."""
+    batches = blocks(parts.height, SEARCHES_AT_ONCE)
+    return pl.concat(_neighbourhoods(predicted.subset(rows), parts[rows], search) for rows in batches)
+
+
+def _neighbourhoods(predicted: Sums, parts: pl.DataFrame, search: NeighbourSearch) -> pl.DataFrame:
     found = search.find(predicted, parts.select(PARTS), DENSITY_NEIGHBOURS)
     summary = found.group_by("query").agg(
         nearest=pl.col("word").first(), nearest_cosine=pl.col("cosine").first(), density=pl.col("cosine").mean()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 TABLE_ROWS = 200
+CSV_ROWS_AT_ONCE = 20_000
 LIST_ITEMS = 6
 
 
@@ -42,8 +43,11 @@ def show(rows: "pl.DataFrame", format: Format = Format.TABLE, raw: bool = False,
     if format == Format.TABLE:
         _show_table(rows, title)
         return
-    text = as_json(rows) + "\n" if format == Format.JSON else as_csv(rows, raw)
-    sys.stdout.write(escape_controls(text) if sys.stdout.isatty() else text)
+    # A long CSV goes out in parts, as its text would take several times the memory of its rows.
+    starts = range(0, rows.height or 1, CSV_ROWS_AT_ONCE)
+    csv_parts = (as_csv(rows.slice(start, CSV_ROWS_AT_ONCE), raw, header=not start) for start in starts)
+    for text in [as_json(rows) + "\n"] if format == Format.JSON else csv_parts:
+        sys.stdout.write(escape_controls(text) if sys.stdout.isatty() else text)
 
 
 def _cell(value: Any) -> str:

@@ -29,6 +29,9 @@ class Sums:
     def __getitem__(self, rows: Ints | slice) -> Floats:
         return self.terms[self.first[rows]] + self.terms[self.second[rows]]
 
+    def subset(self, rows: slice) -> "Sums":
+        return Sums(self.terms, self.first[rows], self.second[rows])
+
     def replaced(self, rows: Ints, vectors: Floats) -> "Sums":
         new, first, second = Sums.of(vectors), self.first.copy(), self.second.copy()
         first[rows], second[rows] = len(self.terms) + new.first, len(self.terms) + new.second
