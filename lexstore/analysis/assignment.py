@@ -27,7 +27,7 @@ MAX_POLISHED = 15
 TOLERANCE = 1e-4
 # Limits of work rather than of time keep the result the same on every machine.
 SOLVER_OPTIONS = {"mip_rel_gap": 0.01, "node_limit": 20}
-NO_PAIRS = np.zeros((0, 2), np.int64)
+NO_PAIRS: Ints = np.zeros((0, 2), np.int64)
 
 
 class Assignment:

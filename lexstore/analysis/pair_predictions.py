@@ -14,7 +14,7 @@ from lexstore.models.sums import Sums
 
 PAIRS_AT_ONCE = 16_384
 # Each batch multiplies its constituents' terms anew, so this is as many as memory allows.
-SEARCHES_AT_ONCE = 34_000
+SEARCHES_AT_ONCE = 50_000
 NEIGHBOURHOOD_COLUMNS = ("nearest", "nearest_cosine", "density")
 
 

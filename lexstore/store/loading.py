@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import LexstoreError, first_few
@@ -36,7 +37,8 @@ def load_vectors(connection: Connection, words: pl.Series) -> Vectors:
 def all_vectors(connection: Connection) -> Iterator[Vectors]:
     """The whole space, a part at a time."""
     for batch in connection.table("embeddings").to_arrow_reader(16_384):
-        yield _checked_vectors(pl.DataFrame(batch))
+        # The words are copied, since any one that is kept would otherwise keep its whole batch of vectors in memory.
+        yield _checked_vectors(pl.DataFrame({"word": pa.concat_arrays([batch["word"]]), "vector": batch["vector"]}))
 
 
 def _checked_vectors(found: pl.DataFrame) -> Vectors:
