@@ -108,6 +108,14 @@ def test_a_model_that_is_not_stored_is_fitted(store):
     assert items.join(store.predict_pairs("FROM compounds", "ngram"), ["word", "predicted_norm"]).height == 20
 
 
+def test_a_plain_list_of_words_needs_no_header(store, tmp_path):
+    words = store.sql(WORDS)
+    (tmp_path / "words.txt").write_text("\n".join(words["word"]), "utf-8")
+    assert store.match(tmp_path / "words.txt", "pos", "frequency", 5).items.equals(
+        store.match(words, "pos", "frequency", 5).items
+    )
+
+
 def test_an_item_that_is_listed_twice_is_chosen_once(store):
     assert store.match(f"{WORDS} UNION ALL {WORDS}", "pos", "frequency", 30).items["word"].n_unique() == 60
 
@@ -140,7 +148,9 @@ def test_numbers_are_split_into_thirds_and_a_value_is_never_in_both(values, expe
         (WORDS, "--by pos --on frequency -n 0", "--n must be"),
         (WORDS, "--by pos --on frequency -n 20 --max-uses 1", "of 20 pairs were found under --max-uses 1"),
         ("SELECT word, model, cosine FROM measures", "--by pos --on cosine -n 5", "several rows that differ"),
-        ("SELECT 1 AS x", "--by x --on length -n 1", "needs a column word"),
+        ("SELECT 1 AS x", "--by x --on length -n 1", "no column 'word'"),
+        ("SELECT 'a' AS left_word", "--by x --on length -n 1", "left_word and right_word"),
+        ("SELECT 'a' AS word, 1 AS line", "--by x --on line -n 1", "another heading"),
         ("SELECT 'qq' AS word", "--by length --on frequency -n 1", "None of the items has a value of frequency"),
     ],
 )

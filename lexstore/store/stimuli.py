@@ -18,6 +18,8 @@ PART_COLUMNS = [
     Column("right_word", required=True, headings=("right_word", "right", "head", "c2")),
 ]
 NAMES = ["word", *PARTS]
+EITHER = Column("word or left_word", required=True, headings=WORD.headings + PART_COLUMNS[0].headings)
+"""What a table of stimuli must have. In a plain list without a header, it is the only column."""
 
 
 def read_pairs(source: Source) -> pl.DataFrame:
@@ -38,13 +40,14 @@ def read_stimuli(source: Source, by: str, measures: Sequence[str]) -> pl.DataFra
 
     Each of NAMES is there, if only as nulls.
     """
-    names = [WORD, *(Column(part.name, headings=part.headings) for part in PART_COLUMNS)]
+    names = [EITHER, WORD, *(Column(part.name, headings=part.headings) for part in PART_COLUMNS)]
 
     def read(by_is_number: bool) -> pl.DataFrame:
         wanted = {by: by_is_number} | dict.fromkeys(measures, True)
         columns = [Column(name, number) for name, number in wanted.items() if name not in NAMES]
         rows = read_whole(source, [*names, *columns], MAX_STIMULI, others=True)
-        return rows.drop(pl.selectors.starts_with(PERCENT_SIGN))
+        rows = rows.drop(pl.selectors.starts_with(PERCENT_SIGN))
+        return rows.drop(EITHER.name) if {"word", "left_word"} & {*rows.columns} else rows.rename({EITHER.name: "word"})
 
     rows = read(by_is_number=False)
     if by in rows.columns and rows[by].drop_nulls().n_unique() > 2:

@@ -75,6 +75,8 @@ def _check(by: str, on: list[str], n: int, max_uses: int | None, model: str) -> 
         raise LexstoreError(
             f"The conditions differ in {by}, so they cannot be matched on it. Take it out of {option('on')}."
         )
+    if taken := {by, *on} & {LINE, "pair"} or {*on} & {CONDITION}:
+        raise LexstoreError(f"`match` has a column {min(taken)} of its own. Give yours another heading.")
     if not 1 <= n <= MAX_PAIRS:
         raise LexstoreError(f"{option('n')} must be from 1 to {MAX_PAIRS:,}, not {n:,}.")
     if max_uses is not None and max_uses < 1:
