@@ -22,8 +22,6 @@ DRAFT_SETTINGS = {
     "storage_compatibility_version": "v1.2.0",
     "memory_limit": "1GB",
     "write_buffer_row_group_count": 1,
-    # Vectors hardly compress, and trying doubles the time to write them.
-    "disabled_compression_methods": "alp,alprd",
 }
 
 
