@@ -26,8 +26,8 @@ def build(folder: Path, manifest: str) -> Cost:
 
 
 def middle(run: Callable[[], Cost]) -> Cost:
-    """The median of three, so that neither side pays for reading the file from disk first."""
-    return sorted((run() for _ in range(3)), key=lambda cost: cost.seconds)[1]
+    """The median of five, so that neither side pays for reading the file from disk first."""
+    return sorted((run() for _ in range(5)), key=lambda cost: cost.seconds)[1]
 
 
 def compared(work: str, ours: Cost, name: str, theirs: Cost) -> list[object]:

@@ -274,3 +274,19 @@ def test_a_bare_word_after_many_quoted_ones_stays_whole(tmp_path):
     (tmp_path / "vectors.txt").write_text("\n".join(rows), "utf-8")
     store = lexstore.build(db=tmp_path / "s.duckdb", vectors=tmp_path / "vectors.txt")
     assert store.sql("SELECT word FROM embeddings")["word"][-1] == "apple"
+
+
+@pytest.mark.parametrize("content", ["a 1\nb 1\nc 2\n", "a 1 2 3\nb 1 2 3\nc 1 4 3\nd 5 6 7\ne 5 8 7\n"])
+def test_vectors_are_the_same_only_if_every_number_is(tmp_path, content):
+    (tmp_path / "v.txt").write_text(content)
+    store = lexstore.build(db=tmp_path / "s.duckdb", vectors=tmp_path / "v.txt")
+    assert "2 words have the same vector" in store.summary.sources["why"].item()
+
+
+@pytest.mark.parametrize("width", [1, 7, 300])
+def test_lines_of_any_length_and_spacing_keep_their_numbers(read, width):
+    random = np.random.default_rng(width)
+    words = [f"w{number}" + " x" * random.integers(3) for number in range(200)]
+    rows = {word: random.integers(1, 10 ** random.integers(1, 7), width).tolist() for word in words}
+    lines = [random.choice([" ", " ", "  ", "\t"]).join([word, *map(str, row)]) for word, row in rows.items()]
+    assert read("\n".join([f"200 {width}", *lines]))[0] == rows

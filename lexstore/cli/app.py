@@ -57,6 +57,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(20_000)  # At the default, collecting during the imports takes a tenth of a second.
     atexit.register(gc.freeze)  # collecting the libraries' objects on the way out takes a tenth of a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

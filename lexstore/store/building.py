@@ -50,7 +50,8 @@ def build_store(manifest: Manifest, path: Path, replace_edits: bool, progress: P
             intercept=manifest.models.get("intercept", False),
         )
         indexes = draft.execute(INDEXES).fetchall()
-        empty_tables(draft, [table for table in BASE_TABLES if table != "embeddings"], width=1)
+        if earlier:
+            empty_tables(draft, [table for table in BASE_TABLES if table != "embeddings"], width=1)
         _fill_base_tables(draft, manifest, ledger)
         for (dropped_with_its_table,) in set(indexes) - set(draft.execute(INDEXES).fetchall()):
             draft.execute(dropped_with_its_table)
@@ -116,7 +117,8 @@ def _fill_base_tables(draft: Connection, manifest: Manifest, ledger: Ledger) -> 
     if vectors is not None and has_lexicon:
         run("mentions")
         load_embeddings(draft, vectors, ledger, manifest.keep_all_vectors, has_lexicon=True)
-    run("split_by_file")
+    if lists:
+        run("split_by_file")
     run("segmentations")
 
 

@@ -1,14 +1,17 @@
 -- One row is a word that could be a compound and is not in compounds.
 CREATE OR REPLACE VIEW excluded AS
-WITH reasons AS (
+WITH with_vector AS (
+    SELECT word FROM embeddings WHERE word IN (SELECT unnest([word, left_word, right_word]) FROM segmentations)
+),
+reasons AS (
     SELECT word, reason FROM _lexstore.unsegmented WHERE word NOT IN (SELECT word FROM segmentations)
     UNION ALL
     SELECT
         word,
         CASE
-            WHEN word NOT IN (SELECT word FROM embeddings) THEN 'no vector for the word'
-            WHEN left_word NOT IN (SELECT word FROM embeddings) THEN 'no vector for the left constituent'
-            WHEN right_word NOT IN (SELECT word FROM embeddings) THEN 'no vector for the right constituent'
+            WHEN word NOT IN (SELECT word FROM with_vector) THEN 'no vector for the word'
+            WHEN left_word NOT IN (SELECT word FROM with_vector) THEN 'no vector for the left constituent'
+            WHEN right_word NOT IN (SELECT word FROM with_vector) THEN 'no vector for the right constituent'
         END
     FROM segmentations
 )
