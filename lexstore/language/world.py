@@ -50,6 +50,7 @@ def part_columns(written: pl.Expr, side: str) -> list[pl.Expr]:
     ]
 
 
+@cache
 def shipped_precedents(mined: Path = FOLDER) -> pl.DataFrame:
     written = written_senses().drop_nulls("pairs").with_row_index().with_columns(pl.col("pairs").str.split(";"))
     parts = pl.col("pairs").str.split(" + ")
