@@ -155,3 +155,12 @@ def test_a_settings_file_with_the_first_releases_weights_still_opens(cli, tiny, 
     ran = cli("search", "--settings", "old.toml")
     assert ran.code == 0
     assert "2 of your weights no longer have an effect" in ran.err
+
+
+def test_a_vocabulary_can_be_joined_to_itself(tiny):
+    tiny.search(["sky", "water", "rain"], name="few")
+    parts = """
+        SELECT l.idea, r.idea AS other FROM vocabulary('few') v
+        JOIN vocabulary('few') l ON l.idea = v.left_word JOIN vocabulary('few') r ON r.idea = v.right_word
+        WHERE v.idea IN ('rain', 'sky')"""
+    assert tiny.sql(parts).rows() == [("sky", "water")]

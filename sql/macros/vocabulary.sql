@@ -17,8 +17,10 @@ FROM (
     SELECT _row
     FROM (SELECT name AS _wanted_name, version::INTEGER AS _wanted_version)
     JOIN (
-        SELECT v AS _row, v.name AS _name, v.version AS _version, max(v.version) OVER (PARTITION BY v.name) AS _latest
-        FROM vocabularies AS v
+        SELECT v.name AS _listed_name, max(v.version) AS _latest FROM vocabulary_versions AS v GROUP BY v.name
+    ) ON _listed_name = _wanted_name
+    JOIN (
+        SELECT v AS _row, v.name AS _name, v.version AS _version FROM vocabularies AS v
     ) ON _name = _wanted_name AND _version = coalesce(_wanted_version, _latest)
 )
 ORDER BY _row.position;
