@@ -118,6 +118,15 @@ def test_it_keeps_the_users_keys_macros_and_sequences(unopened):
     assert store.sql("SELECT twice(id), parent FROM tree ORDER BY id").rows() == [(2, None), (4, 1), (6, 2)]
 
 
+def test_a_macro_of_the_users_outlives_a_new_one_of_its_name(unopened):
+    with duckdb.connect(unopened) as client:
+        client.execute('CREATE MACRO Is_Negative(x) AS x < 0, (x, "a limit") AS x < "a limit"')
+    with pytest.warns(UserWarning, match="Your macro is_negative is now is_negative_own_1"):
+        store = lexstore.open(unopened)
+    both = "SELECT is_negative_own_1(1), is_negative_own_1(1, 2), is_negative('Antonym', 1)"
+    assert store.sql(both).rows() == [(False, True, True)]
+
+
 def test_its_paths_become_relative_and_its_pool_is_still_found(unopened, tmp_path):
     (pool := tmp_path / "pool.csv").write_bytes(b"idea,left_word,right_word,quality\nrain,water,sky,0.9\n")
     with duckdb.connect(unopened) as client:

@@ -136,6 +136,13 @@ def test_latencies_that_are_missing_or_constant_are_refused(cli, store):
     cli("latency").refused("no latencies", "[[latencies]]")
 
 
+def test_what_needs_error_rates_says_that_there_are_none(cli, store):
+    store.sql("UPDATE latencies SET error_rate = NULL", write=True)
+    cli("latency", "--response", "accuracy").refused("have no error rates", "error_rate = ")
+    assert "leaves nothing out" in cli("latency", "--formula", "frequency", "--max-error-rate", 0.1).err
+    assert "error rates" not in cli("latency", "--formula", "frequency").err
+
+
 def test_a_variable_that_does_not_vary_is_left_out_with_a_note(cli, store):
     store.sql("UPDATE norms SET value = 3", write=True)
     ran = cli("latency", "--models", "cam", "--fit", "in_sample", "--covariates", "strokes", "--format", "json")

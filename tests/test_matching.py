@@ -206,3 +206,26 @@ def test_a_large_store_is_not_rebuilt_until_something_changes(tmp_path, monkeypa
     assert rebuilt(models={"ridge": 1.0})[1]
     (files / "latencies.csv").write_text("word,rt\nsunlight,800\n", "utf-8")
     assert rebuilt(models={"ridge": 1.0})[0].sql("SELECT rt FROM latencies").item() == 800
+
+
+def test_the_words_that_are_not_compounds_are_told_once(build):
+    store = build(vectors=vectors("sun light sunlight"), segmentations=table("word,left,right / sunlit,sun,light"))
+    assert said(store).count("no vector for the word") == 1
+
+
+def test_words_that_differ_in_case_are_averaged_only_as_trials(build, tmp_path):
+    (tmp_path / "norms.csv").write_text("word,x\nUS,9\nus,1\nSUN,5\n", "utf-8")
+    norms = [{"path": str(tmp_path / "norms.csv"), "measures": ["x"]}]
+    store = build(lexicon=words("us sun"), latencies=table("word,rt / US,700 / us,400 / SUN,500"), norms=norms)
+    assert store.sql("SELECT word, rt FROM latencies ORDER BY rt").rows() == [("us", 400), ("sun", 500), ("US", 700)]
+    assert store.sql("SELECT word, value FROM norms ORDER BY value").rows() == [("us", 1), ("sun", 5), ("US", 9)]
+    assert "1: not in the lexicon (US)" in said(store)
+    assert "case was ignored: 1 (SUN as sun)" in said(store)
+    store = build(lexicon=words("sun"), latencies=table("word,rt,subject / SUN,700,a / sun,400,b"))
+    assert store.sql("SELECT word, rt FROM latencies").rows() == [("sun", 550)]
+
+
+def test_lookup_splits_at_any_dash_and_at_a_space(build, tmp_path):
+    (tmp_path / "listed.txt").write_text("word\nEi\u2011Rad\nEi\u2013Rad\nEi Rad\n", "utf-8")
+    store = build(lexicon=words("Ei Rad"), segmentations={"path": str(tmp_path / "listed.txt"), "method": "lookup"})
+    assert store.sql("SELECT left_word, right_word FROM segmentations").rows() == [("Ei", "Rad")] * 3

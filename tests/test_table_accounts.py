@@ -101,7 +101,7 @@ def test_a_line_that_may_be_data_is_never_taken_for_a_title_or_a_header(file, co
         entries(file(content))
 
 
-@pytest.mark.parametrize("words", [["ice cream", "word", "cat"], ["sun", "", "word", "cat"], ["1. sun", "2. sky"]])
+@pytest.mark.parametrize("words", [["ice cream", "word", "cat"], ["sun", "", "word", "cat"], ["ice cream", "hot dog"]])
 def test_a_bare_list_keeps_every_line(file, words):
     assert [word for word, *_ in entries(file("\n".join(words)))] == list(filter(None, words))
 

@@ -34,7 +34,7 @@ def table_layout(content: bytes, table: SheetTable) -> TableLayout | None:
     if tab is None:
         return None
     above = table.rows[0][LINE] - 1 if table.rows else None
-    rows = book.get_sheet_by_name(tab).to_python(skip_empty_area=False, nrows=above)
+    rows = book.get_sheet_by_name(tab, load_merged_cells=False).to_python(skip_empty_area=False, nrows=above)
     for line, cells in reversed(list(enumerate(rows[:above], 1))):
         headings = [str(cell) for cell in cells]
         if "gloss" in (ours := locate(headings, table.columns, table.source)):

@@ -7,6 +7,7 @@ from itertools import dropwhile
 from statistics import multimode
 
 from lexstore.errors import SourceError, first_few, option
+from lexstore.sources.bare_lists import require_only_words
 from lexstore.sources.grid import FAULT, Grid, Row, filled
 from lexstore.sources.header import Column, by_heading, locate, needed, require
 from lexstore.sources.source import Source, Tally
@@ -59,6 +60,8 @@ def find_header(grids: Sequence[Grid], columns: Sequence[Column], source: Source
                     source, f"{cause} Move the header up, or delete the lines above it.", _data_above(row)
                 )
         if len(wanted) == 1 and not source.columns and not headers and _is_list(grids):
+            if source.kind in ("lexicon", "segmentations"):
+                require_only_words(grids[0], source)
             return Header(grids[0], 0, list(wanted), dict.fromkeys(wanted, 0))
     best = max(complete or headers or [_likeliest(grids, columns, source)], key=_evidence)
     require(best.cells, columns, source, best.line)

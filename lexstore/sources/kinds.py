@@ -9,6 +9,7 @@ from lexstore.language.world import part_columns
 from lexstore.sources import latencies
 from lexstore.sources.conceptnet import read_conceptnet, relation_name
 from lexstore.sources.conversion import Conversion
+from lexstore.sources.footers import without_footers
 from lexstore.sources.header import Column
 from lexstore.sources.numbers import MISSING
 from lexstore.sources.source import Source, Tally
@@ -51,7 +52,6 @@ MERGE_OUTCOMES = {
     "norms": "their rows are left out",
 }
 WORD_AND_NUMBER = r"\pL[\s,;:=|，：]+\d[\d.,]*($|[\s,;|])"
-TOTAL = r"(?i)^\W*((grand )?total|sum|summe|gesamt|合计|总计)\W*$"
 
 
 def read_rows(source: Source, tally: Tally) -> Generator[pl.DataFrame]:
@@ -66,7 +66,7 @@ def read_rows(source: Source, tally: Tally) -> Generator[pl.DataFrame]:
             relation, weight = relation_name(pl.col("relation")), pl.col("weight").fill_null(1.0)
             yield rows.select("start_word", relation, "end_word", weight)
     else:
-        rows = _without_total(pl.concat(batches), tally)
+        rows = without_footers(pl.concat(batches), tally)
         if conversion and source.kind in ("latencies", "norms"):  # People saw two words, and a mean is of neither.
             rows = tally.keep(
                 rows, pl.col("written").n_unique().over("word") == 1, "it converts to the same as another word"
@@ -96,18 +96,6 @@ def _complete_rows(source: Source, tally: Tally) -> Iterator[pl.DataFrame]:
         yield rows
 
 
-def _without_total(rows: pl.DataFrame, tally: Tally) -> pl.DataFrame:
-    """`total` is also a word, so its row goes only where it comes last and holds a column's sum."""
-    if "word" not in rows.columns:
-        return rows
-    is_total = pl.col("word") == "[TOTAL]"
-    for name in rows.select(pl.col(pl.Float64)).columns if rows.height > 2 else ():
-        value = pl.col(name)
-        labelled = pl.col("word").str.contains(TOTAL) & (pl.col(LINE) == pl.col(LINE).last())
-        is_total |= (labelled & (value > 0) & (value * 2).is_close(value.sum(), rel_tol=1e-6)).fill_null(False)
-    return tally.keep(rows, ~is_total, "a row of totals")
-
-
 def _first_per_word(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
     rows = tally.keep(rows, pl.col("word").is_first_distinct(), REPEATED)
     return rows.select(LINE, *(column.name for column in COLUMNS[source.kind]))
@@ -125,11 +113,22 @@ def _lexicon(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:
     if not rows["frequency"].count() and tally.unread_columns:
         advice = f'name one of {first_few(tally.unread_columns)} with columns = {{ frequency = "..." }}'
         tally.notes.append(f"no frequencies: {advice}")
+    rows = _with_parts_of_speech_added(rows, "written" if source.convert else "word", tally)
     if source.convert:
         rows = tally.keep(rows, pl.col("written").is_first_distinct(), REPEATED)
         rows = rows.with_columns(pl.when(FREQUENCY.count().over("word") > 0).then(FREQUENCY.sum().over("word")))
         rows = tally.keep(rows, pl.col("word").is_first_distinct(), "added to the word that it converts to")
     return _first_per_word(rows, source, tally)
+
+
+def _with_parts_of_speech_added(rows: pl.DataFrame, word: str, tally: Tally) -> pl.DataFrame:
+    """A corpus may count `run` as a noun and again as a verb. The word has the sum, and its commonest tag."""
+    if not rows["pos"].count() or not rows["frequency"].count() or rows[word].n_unique() == rows.height:
+        return rows
+    rows = tally.keep(rows, pl.struct(word, "pos").is_first_distinct(), REPEATED)
+    rows = rows.sort("frequency", descending=True, nulls_last=True, maintain_order=True)
+    rows = rows.with_columns(pl.when(FREQUENCY.count().over(word) > 0).then(FREQUENCY.sum().over(word)))
+    return tally.keep(rows, pl.col(word).is_first_distinct(), "added to the word's commonest part of speech").sort(LINE)
 
 
 def _segmentations(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFrame:

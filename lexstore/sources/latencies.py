@@ -26,8 +26,9 @@ TIMEOUT_CODES = [-1.0, -9.0, -99.0, -999.0, -9999.0]
 REPEATS_AMONG_TRIALS = 0.1
 """A table of means may have the odd word twice. One in which a greater share of the rows are repeats holds trials."""
 ACCURACY = re.compile(r"(?<![a-z])(acc|correct)", re.IGNORECASE)
-RECORDED_ACCURACY = re.compile(r"(^|[._ ]|is)(acc|accuracy|corr|correct|correctness)\W*$", re.IGNORECASE)
+RECORDED_ACCURACY = re.compile(r"(^|[._ ]|is)(acc|accuracy|corr|correct|correctness|hit)\W*$", re.IGNORECASE)
 """As E-Prime's `Target.ACC` and PsychoPy's `key_resp.corr`."""
+RECORDED_ERRORS = re.compile(r"(^|[._ ]|is)(err|errors?|incorrect|wrong)\W*$", re.IGNORECASE)
 ANSWERS = {"true": "1", "false": "0", "t": "1", "f": "0", "yes": "1", "no": "0", "y": "1", "n": "0", "na": None}
 VERDICTS = {"correct": "1", "incorrect": "0", "wrong": "0", "error": "0", "nan": None}
 RT, ERRORS = pl.col("rt"), pl.col("error_rate")
@@ -44,14 +45,18 @@ def latency_rows(rows: pl.DataFrame, source: Source, tally: Tally) -> pl.DataFra
     is_outside, is_wrong = ~RT.is_between(fastest, slowest), ERRORS.eq_missing(1)
     cause = f"most times, such as VALUE, are outside {limits}. If they are right, set limits = [FASTEST, SLOWEST]."
     refuse_where(rows, is_outside & (is_outside.mean() > 0.5), "rt", source, cause)
+    # A blank among marks of correctness is no correct answer. Among marks of errors, it is no error.
+    is_unmarked = ERRORS.is_null() & (are_trials and rows["correct"].count() > 0 and rows["error_rate"].count() > 0)
+    unmarked = rows.filter(is_unmarked).height
     rows = rows.with_columns(
-        in_mean=(~is_outside & ~is_wrong).fill_null(False),
+        in_mean=(~is_outside & ~is_wrong & ~is_unmarked).fill_null(False),
         correct=pl.when(ERRORS.is_in([0.0, 1.0])).then(ERRORS == 0),
         is_trial=pl.lit(are_trials),
     )
     for what, count in (
         ("further rows of the same words, taken as repeats", rows.height - rows["word"].n_unique()),
         ("wrong answers, left out of the means", rows.filter(is_wrong & RT.is_not_null()).height),
+        ("answers not marked as correct or wrong, left out of the means", unmarked),
         (f"times outside {limits}, left out of the means", rows.filter(is_outside & ~is_wrong).height),
     ):
         if count:
@@ -87,7 +92,10 @@ def _with_errors(rows: pl.DataFrame, source: Source, tally: Tally, are_trials: b
         return rows
     for name in (name for name in ("correct", "error") if rows[name].count()):
         text = pl.col(name).str.to_lowercase().replace(ANSWERS | (VERDICTS if name == "correct" else {}))
-        share = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        share = text.str.replace(",", ".", literal=True).str.strip_chars_end("% ").cast(pl.Float64, strict=False)
+        # Some word of a table of means is always answered without error, so its percentages reach 100.
+        in_percent = text.str.ends_with("%") | ((share.max() == 100) & (name == "correct") & (not are_trials))
+        share = pl.when(in_percent).then(share / 100).otherwise(share)
         unclear = rows.filter(text.is_not_null() & ~share.is_between(0, 1).fill_null(False))
         if unclear.is_empty():
             return rows.with_columns(error_rate=1 - share if name == "correct" else share)
@@ -96,9 +104,14 @@ def _with_errors(rows: pl.DataFrame, source: Source, tally: Tally, are_trials: b
                 f"{unclear[name][0]!r} does not say whether the answer was correct, as 1 and 0 or TRUE and FALSE do."
             )
             raise SourceError(source, f"{cause} Name the column that does as correct or error_rate.", unclear[LINE][0])
-    for heading in filter(RECORDED_ACCURACY.search, tally.unread_columns if are_trials else []):
-        advice = f'Add correct = "{heading}" to columns, or name the column that says which answers were correct.'
-        raise SourceError(source, f"these trials seem to include wrong answers. {advice}")
+        if not has_rates:
+            advice = 'give shares, or name a column of percent errors as error_rate, with the unit "percent"'
+            tally.notes.append(f"no errors are known, as {unclear[name][0]!r} is not from 0 to 1: {advice}")
+            return rows
+    for key, recorded in (("correct", RECORDED_ACCURACY), ("error_rate", RECORDED_ERRORS)) if are_trials else ():
+        for heading in filter(recorded.search, tally.unread_columns):
+            advice = f'Add {key} = "{heading}" to columns, or name the column that says which answers were correct.'
+            raise SourceError(source, f"these trials seem to include wrong answers. {advice}")
     if not has_rates and tally.unread_columns:
         advice = f'name it with columns = {{ {"correct" if are_trials else "error_rate"} = "..." }}'
         tally.notes.append(f"no errors are known: if one of {first_few(tally.unread_columns)} has them, {advice}")

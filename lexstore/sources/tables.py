@@ -24,7 +24,9 @@ OTHER = "other:"
 PERCENT_SIGN = "%:"
 """Goes before a logical column's name, for the column that says which cells ended in a percent sign."""
 _ONLY = "only:"
-BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\0"
+BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff\0"
+TYPESETTING = {"\xad": "", "\xa0": " "}
+"""Soft hyphens and no-break spaces come along with words that are copied from a page."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,9 @@ def read_table(
                     rows = rows.with_columns(cells.cast(pl.String).str.contains("%").alias(PERCENT_SIGN + column.name))
             else:
                 rows = rows.with_columns(_text(_sound(cells, source, batch), rows[LINE], source, batch.separator))
+        for cells in (cells for cells in rows if cells.name.startswith(OTHER) and batch.separator):
+            for line in rows[LINE].filter(cells.str.contains("\ufffd", literal=True)).head(1):
+                raise SourceError(source, _undecodable(source), line)
         yield rows.with_columns(_sound(cells, source, batch, "^") for cells in rows if cells.name.startswith(OTHER))
     if any(seen.values()) and not passed:
         present = "; ".join(f"{heading} has {first_few(values)}" for heading, values in seen.items())
@@ -99,13 +104,20 @@ def _text(cells: pl.Series, lines: pl.Series, source: Source, separator: str | N
     if not text.str.contains(r"[^ -~]|^ | $|^$").any():  # Plain ASCII is clean as it is.
         return text
     text = pl.select(clean_text(pl.lit(text))).to_series().alias(cells.name)
-    faults = {"\ufffd": f"a character cannot be decoded. Save as UTF-8, or give {source.setting('encoding', 'NAME')}."}
+    if cells.name.endswith("word") and source.in_manifest:
+        text = text.str.replace_many(TYPESETTING)
+    faults = {"\ufffd": _undecodable(source)}
     if separator and cells.name.endswith("word"):
         faults["\n"] = 'a quote opens a word that runs over several lines. Write a " as """".'
     for mark, cause in faults.items():
         for line in lines.filter(text.str.contains(mark, literal=True)).head(1):
             raise SourceError(source, cause, line)
     return text
+
+
+def _undecodable(source: Source) -> str:
+    advice = f"Retype it, or if the whole file is not UTF-8, give {source.setting('encoding', 'NAME')}."
+    return f"a character cannot be decoded. {advice}"
 
 
 def read_whole(source: Source, columns: Sequence[Column], most_rows: int, others: bool = False) -> pl.DataFrame:

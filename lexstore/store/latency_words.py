@@ -8,7 +8,7 @@ from lexstore.analysis.attrition import Attrition
 from lexstore.analysis.item_columns import ItemColumns
 from lexstore.analysis.latency import MODEL_MEASURES
 from lexstore.analysis.latency_items import FROM_LATENCIES, accurate_words, require_words, word_columns
-from lexstore.analysis.latency_settings import LatencySettings
+from lexstore.analysis.latency_settings import ERROR_RATE_LIMIT, LatencySettings
 from lexstore.errors import LexstoreError, note, option, require_one_of
 from lexstore.store.connection import Connection, wrap_duckdb_errors
 from lexstore.store.loading import query_with
@@ -39,6 +39,8 @@ def load_latency_words(connection: Connection, settings: LatencySettings) -> Lat
     response = columns.column(name)
     if response in MODEL_MEASURES:
         raise LexstoreError(f"The response cannot be {response}, a model's measure: the AICs would not compare.")
+    if dataset is not None and words.height and not words["error_rate"].count():
+        _check_without_error_rates(response, limit, dataset)
     if response in FROM_LATENCIES:
         timed = latencies.filter(dataset=dataset)
         attrition = among_compounds(connection, f"words of {dataset}", timed["word"])
@@ -59,6 +61,14 @@ def load_latency_words(connection: Connection, settings: LatencySettings) -> Lat
     wanted = words.select("word", dataset=pl.lit(dataset, pl.String))
     trials = query_with(connection, "latency_trials", wanted=wanted)
     return LatencyWords(dataset, words, columns, response, attrition, trials)
+
+
+def _check_without_error_rates(response: str, limit: float, dataset: str) -> None:
+    advice = 'Name their column in the manifest, as in columns = { error_rate = "..." }, and build again.'
+    if response in ("error_rate", "accuracy"):
+        raise LexstoreError(f"The latencies {dataset!r} have no error rates for these compounds. {advice}")
+    if limit not in (ERROR_RATE_LIMIT, 1):
+        note(f"{option('max_error_rate')} leaves nothing out, as {dataset!r} has no error rates. {advice}")
 
 
 def _advise_conversion(connection: Connection, kind: str, name: str, words: pl.Series, attrition: Attrition) -> None:

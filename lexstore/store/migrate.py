@@ -1,6 +1,7 @@
 """Brings a store that an earlier release wrote up to today's format."""
 
 import re
+from collections.abc import Container
 from itertools import count
 from pathlib import Path
 
@@ -29,6 +30,7 @@ FORMAT_1_RELATIONS = """
     latency_runs latency_terms measures neighbours norm_diagnostics norms predictions rating_correlations segmentations
     sources vocabularies vocabulary_versions
 """
+FORMAT_1_MACROS = "cam caoss family_shift nearest vec vocabulary vocabulary_diff"
 
 
 def migrate_draft(draft: Connection, folder: Path) -> None:
@@ -38,6 +40,7 @@ def migrate_draft(draft: Connection, folder: Path) -> None:
         return
     indexes = _drop_indexes(draft)
     renamed = _rename_clashing_relations(draft)
+    _rename_clashing_macros(draft)
     earlier_digests = digests(draft, BASE_TABLES)
     draft.execute(statement("build/migrate_vocabularies"))
     draft.execute(statement("build/migrate_candidates"))
@@ -79,10 +82,27 @@ def _rename_clashing_relations(draft: Connection) -> dict[str, str]:
     new_names = {relation.name for relation in relations("tables", "views")} - set(FORMAT_1_RELATIONS.split())
     renamed = {}
     for name in sorted(new_names & kinds.keys()):
-        renamed[name] = free = next(free for number in count(1) if (free := f"{name}_own_{number}") not in kinds)
-        draft.execute(f"ALTER {kinds[name]} {name} RENAME TO {free}")
-        note(f"Your {kinds[name].lower()} {name} is now {free}, as lexstore uses that name. Use it in your queries.")
+        renamed[name] = _announced_name(kinds[name].lower(), name, kinds)
+        draft.execute(f"ALTER {kinds[name]} {name} RENAME TO {renamed[name]}")
     return renamed
+
+
+def _rename_clashing_macros(draft: Connection) -> None:
+    """DuckDB renames no macro, so the user's is written again from its catalogue entry."""
+    overloads: dict[str, list[str]] = {}
+    for name, is_table, parameters, types, body in draft.execute(statement("queries/macro_overloads")).fetchall():
+        typed = (f"{identifier(parameter)} {kind or ''}" for parameter, kind in zip(parameters, types, strict=True))
+        overloads.setdefault(name, []).append(f"({', '.join(typed)}) AS {'TABLE' if is_table else ''} {body}")
+    new_names = {macro.name for macro in relations("macros")} - set(FORMAT_1_MACROS.split())
+    for name in sorted(new_names & overloads.keys()):
+        draft.execute(f"CREATE MACRO {_announced_name('macro', name, overloads)} {', '.join(overloads[name])}")
+        draft.execute(f"DROP MACRO {name}")
+
+
+def _announced_name(kind: str, name: str, taken: Container[str]) -> str:
+    free = next(free for number in count(1) if (free := f"{name}_own_{number}") not in taken)
+    note(f"Your {kind} {name} is now {free}, as lexstore uses that name. Use it in your queries.")
+    return free
 
 
 def _keep_edit_state(draft: Connection, before: dict[str, int | None]) -> None:

@@ -40,7 +40,8 @@ def summarise(draft: Connection, sources: pl.DataFrame, counts: dict[str, int]) 
     draft.register("why_not", query_with(draft, "why_not_compounds", wanted=studied.distinct().pl()).to_arrow())
     parameters = {"has_vectors": "vectors" in sources["kind"], "sample": SAMPLE}
     losses = draft.sql(statement("build/losses"), params=parameters).pl()
-    notes = [*_matching_notes(draft), *_splitting_notes(draft), *_loss_notes(draft, losses)]
+    excluded = _rows(draft, "excluded_examples")
+    notes = [*_matching_notes(draft), *_splitting_notes(draft, excluded), *_loss_notes(draft, losses, excluded)]
     examples = pl.col("sample").list.head(EXAMPLES).list.join(", ")
     return BuildSummary(sources, counts, notes, losses.with_columns(examples=examples).drop("sample"))
 
@@ -60,10 +61,10 @@ def _matching_notes(draft: Connection) -> Iterator[str]:
         yield f"Words that the {kind} {name!r} have in several cases, and whose rows are averaged: {_counted(words)}."
 
 
-def _splitting_notes(draft: Connection) -> Iterator[str]:
+def _splitting_notes(draft: Connection, excluded: list[tuple[Any, ...]]) -> Iterator[str]:
     if overruled := [word for (word,) in _rows(draft, "overruled_splits")]:
         yield f"Words listed with different parts, of which the first win: {_counted(overruled)}."
-    for reason, words, examples in _rows(draft, "excluded_examples"):
+    for reason, words, examples in excluded:
         yield f"Not in compounds, {words:,}: {reason} ({', '.join(examples)})."
     if affixes := _rows(draft, "affixes_without_vectors"):
         yield (
@@ -76,14 +77,18 @@ def _splitting_notes(draft: Connection) -> Iterator[str]:
         yield f"A random sample of the splits found by lookup:{splits}"
 
 
-def _loss_notes(draft: Connection, losses: pl.DataFrame) -> Iterator[str]:
+def _loss_notes(draft: Connection, losses: pl.DataFrame, excluded: list[tuple[Any, ...]]) -> Iterator[str]:
+    told = {(lost, reason) for reason, lost, _ in excluded}
     # A layout's norms come from the rows of its lexicon or latencies, and would be told twice.
     losses = losses.unique(["name", "words", "lost", "reason"], keep="first", maintain_order=True)
     for (kind, name, words), reasons in losses.group_by("kind", "name", "words", maintain_order=True):
         steps = reasons.select("lost", "reason", "sample").rows()
         listed = "".join(f"\n  {lost:,}: {reason} ({', '.join(sample[:EXAMPLES])})" for lost, reason, sample in steps)
-        yield f"Of {words:,} words in the {kind} {name!r}, {words - reasons['lost'].sum():,} match. The others:{listed}"
-        yield from conversion_advice(draft, kind, name, words, [(lost, sample) for lost, _, sample in steps])
+        advice = list(conversion_advice(draft, kind, name, words, [(lost, sample) for lost, _, sample in steps]))
+        if advice or kind != "segmentations" or not told.issuperset((lost, reason) for lost, reason, _ in steps):
+            matched = words - reasons["lost"].sum()
+            yield f"Of {words:,} words in the {kind} {name!r}, {matched:,} match. The others:{listed}"
+        yield from advice
 
 
 def conversion_advice(

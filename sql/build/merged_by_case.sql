@@ -1,6 +1,6 @@
--- The sets of numbers in which one entry has rows under several spellings, such as Polish and polish.
+-- The sets of trials in which one entry has rows under several spellings, such as Polish and polish.
 SELECT kind, source, list(word ORDER BY word)
 FROM source_words
-WHERE spellings > 1 AND kind IN ('latencies', 'norms')
+WHERE spellings > 1 AND kind = 'latencies'
 GROUP BY ALL
 ORDER BY ALL;

@@ -1,6 +1,6 @@
 INSERT INTO norms
-SELECT source, coalesce(respellings.word, cells.word), measure, avg(value)
+SELECT cells.source, coalesce(respellings.word, cells.word), measure, avg(value)
 FROM _lexstore.read_norms AS cells
-LEFT JOIN respellings ON written = cells.word
+LEFT JOIN measured_respellings AS respellings ON kind = 'norms' AND respellings.source = cells.source AND written = cells.word
 GROUP BY ALL
 ORDER BY ALL;

@@ -7,9 +7,10 @@ WITH as_written AS (
     UNION SELECT 'latencies', source, word FROM _lexstore.read_latencies
     UNION SELECT 'norms', source, word FROM _lexstore.read_norms
 )
-SELECT kind, source, coalesce(respellings.word, as_written.word) AS word, count(*) AS spellings
-FROM as_written
-LEFT JOIN respellings ON written = as_written.word
+SELECT kind, source, coalesce(measured.word, respellings.word, as_written.word) AS word, count(*) AS spellings
+FROM (SELECT *, word AS written FROM as_written) AS as_written
+LEFT JOIN measured_respellings AS measured USING (kind, source, written)
+LEFT JOIN respellings ON respellings.written = as_written.word AND kind NOT IN ('latencies', 'norms')
 GROUP BY ALL
 UNION ALL SELECT 'lexicon', source, word, 1 FROM _lexstore.read_lexicon
 UNION ALL (

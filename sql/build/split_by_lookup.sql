@@ -1,9 +1,12 @@
 -- The words that $source lists become two entries, with an optional linking element between them. The split whose
 -- parts have the highest geometric mean frequency wins. A part matches exactly, or else ignoring case.
--- A word with a hyphen is split there, whatever the length of its parts; with only one, even where they are no entries.
+-- A word with a hyphen, a dash or a space is split there, whatever the length of its parts; with only one, even where
+-- they are no entries.
 INSERT INTO splits
 WITH words AS (
-    SELECT word, regexp_matches(word, '.-.') AS has_hyphen FROM listed_words WHERE for_lookup AND source = $source
+    SELECT word, regexp_replace(word, '[\p{Pd} ]', '-', 'g') AS hyphenated, regexp_matches(hyphenated, '.-.') AS has_hyphen
+    FROM listed_words
+    WHERE for_lookup AND source = $source
 ),
 cuts AS (
     SELECT
@@ -15,10 +18,10 @@ cuts AS (
         -- The head of a German noun is a noun: Heimweg ends in Weg, not weg.
         CASE WHEN has_hyphen OR word[1] = lower(word[1]) THEN rest ELSE upper(rest[1]) || rest[2:] END AS right_text,
         NOT has_hyphen AND least(cut, length(rest)) < $min_length AS too_short,
-        link = '' AND regexp_full_match(word, '[^-]+-[^-]+') AS is_certain
+        link = '' AND regexp_full_match(hyphenated, '[^-]+-[^-]+') AS is_certain
     FROM (SELECT *, unnest(range(1, length(word))) AS cut FROM words)
     CROSS JOIN (SELECT unnest($linking::VARCHAR[]) AS link)
-    WHERE lower_case(word[cut + 1:cut + length(gap)]) = lower_case(gap) AND rest <> ''
+    WHERE lower_case(hyphenated[cut + 1:cut + length(gap)]) = lower_case(gap) AND rest <> ''
 ),
 parts AS (
     SELECT DISTINCT ON (text) text, entries.word, ln(1e-9 + coalesce(frequency, 1 / (entries.rowid + 1))) AS weight
