@@ -2,8 +2,8 @@
 
 python benchmarks/features.py FOLDER DATA [--stores starter,english,mandarin,tenfold] [--features search,predict]
 
-Command line: the whole command. Python: the second call in a process, or the first if that takes over 10 s.
-SQL: the second run in a plain DuckDB client.
+Command line: the whole command. Python: the second call in a process, unless the command took over 10 s.
+SQL: the second run in a plain DuckDB client. With `--earlier CHECKOUT`, some commands are also run with that release.
 """
 
 import argparse
@@ -21,8 +21,6 @@ store = lexstore.Store()
 for _ in range(2):
     started = time.perf_counter()
     exec(sys.argv[1])
-    if time.perf_counter() - started > 10:
-        break
 print(time.perf_counter() - started)"""
 
 IN_SQL = """
@@ -32,6 +30,14 @@ for _ in range(2):
         started = time.perf_counter()
         client.execute("CREATE TEMP TABLE answer AS " + sys.argv[1])
 print(time.perf_counter() - started)"""
+
+
+COMPARED = {
+    "english": ("build", "rebuild", "info", "predict", "search", "suggest"),
+    "mandarin": ("build", "pairs-20000", "pairs-100000"),
+    "tenfold": ("build", "rebuild", "info", "predict", "evaluate", "search", "suggest"),
+    "wide-2048": ("build",),
+}
 
 
 @dataclass(frozen=True)
@@ -78,18 +84,24 @@ def features(manifest: Path, left: str, right: str, idea: str, ideas: int) -> li
         Feature("latency", ["latency"], "store.latency()"),
         Feature("search", ["search", "--ideas", listed], f"store.search({listed!r})"),
         Feature("suggest", ["suggest", idea], f"store.suggest({idea!r})", f"FROM candidates WHERE idea = '{idea}'"),
+        Feature("forms", ["search", "--continue", "--phonology", "woodland"], "store.search(continue_from=True)"),
         Feature("diff", ["diff"], "store.diff()", "FROM vocabulary_diff('default', 1, 2)"),
         Feature(
             "export", ["export", "--output", "v.xlsx"], "store.export(None, 'v.xlsx')", "FROM vocabulary('default')"
         ),
+        Feature("dictionary", ["export", "--output", "d.html"], "store.export(None, 'd.html')"),
         Feature("report", ["report", "--output", "r.html"], "store.report('r.html')"),
     ]
 
 
-def costs(feature: Feature, folder: Path) -> dict[str, Cost]:
+def costs(feature: Feature, folder: Path, earlier: Path | None) -> dict[str, Cost]:
     found = {"command line": measure(LEXSTORE, *feature.command, folder=folder, keep_output=False)}
+    if earlier and feature.name in COMPARED.get(folder.name, ()):
+        (its_own := folder / "earlier").mkdir(exist_ok=True)
+        command = "env", f"PYTHONPATH={earlier}", LEXSTORE, *feature.command
+        found["command line, earlier release"] = measure(*command, folder=its_own, keep_output=False)
     for interface, harness, code in (("Python", IN_PYTHON, feature.python), ("SQL", IN_SQL, feature.sql)):
-        if code:
+        if code and (interface == "SQL" or found["command line"].seconds < 10):
             cost = measure(sys.executable, "-c", harness, code, folder=folder)
             found[interface] = replace(cost, seconds=float(cost.printed))
     return found
@@ -111,15 +123,18 @@ def plan(store: str, folder: Path, data: Path) -> list[Feature]:
     return features(tenfold / "manifest.toml", "snow", "house", "onion", 30_000)
 
 
-def main(folder: Path, data: Path, stores: list[str], only: list[str] | None = None) -> None:
+def main(
+    folder: Path, data: Path, stores: list[str], only: list[str] | None = None, earlier: Path | None = None
+) -> None:
     table: dict[str, dict[str, dict[str, Cost]]] = {}
     for store in stores:
         if not only or "build" in only:
             shutil.rmtree(folder / store, ignore_errors=True)
             (folder / store).mkdir()
         for feature in plan(store, folder, data):
-            if not only or feature.name in only:
-                for interface, cost in costs(feature, folder / store).items():
+            is_timed = store == "mandarin" or not feature.name.startswith("pairs-")
+            if is_timed and (not only or feature.name in only):
+                for interface, cost in costs(feature, folder / store, earlier).items():
                     table.setdefault(feature.name, {}).setdefault(interface, {})[store] = cost
                     print(f"{store}, {feature.name}, {interface}: {cost}", file=sys.stderr)
     print_row(["Feature", "Interface", *stores], heading=True)
@@ -136,6 +151,13 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--stores", type=lambda text: text.split(","), default=STORES)
     parser.add_argument("--features", type=lambda text: text.split(","))
+    parser.add_argument("--earlier", type=Path, help="a checkout of another release, whose dependencies are installed")
     given = parser.parse_args()
     given.folder.mkdir(exist_ok=True)
-    main(given.folder.resolve(), given.data.resolve(), given.stores, given.features)
+    main(
+        given.folder.resolve(),
+        given.data.resolve(),
+        given.stores,
+        given.features,
+        given.earlier and given.earlier.resolve(),
+    )

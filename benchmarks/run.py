@@ -1,6 +1,6 @@
 """Runs the speed benchmarks, and prints their tables in Markdown. It takes about 25 minutes on 2 cores.
 
-python benchmarks/run.py FOLDER DATA [--gensim PYTHON]
+python benchmarks/run.py FOLDER DATA [--gensim PYTHON] [--earlier CHECKOUT]
 
 FOLDER takes about 10 GB of generated inputs and stores. DATA is the folder of the research data.
 """
@@ -47,9 +47,9 @@ def script(name: str, *arguments: object, data: Path) -> None:
     subprocess.run(command, check=True, env=os.environ | {"LEXSTORE_DATA": str(data)})
 
 
-def main(folder: Path, data: Path, gensim: str) -> None:
+def main(folder: Path, data: Path, gensim: str, earlier: Path | None) -> None:
     folder.mkdir(exist_ok=True)
-    features.main(folder, data, features.STORES)
+    features.main(folder, data, features.STORES, None, earlier)
     first_impressions(folder / "tenfold" / "r.html")
     reading.main(folder, gensim)
     script("evaluate_speed.py", folder / "mandarin" / "lexicon.duckdb", data=data)
@@ -63,5 +63,6 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("data", type=Path)
     parser.add_argument("--gensim", default=sys.executable, help="a Python that has gensim")
+    parser.add_argument("--earlier", type=Path, help="a checkout of another release, to time beside this one")
     given = parser.parse_args()
-    main(given.folder.resolve(), given.data.resolve(), given.gensim)
+    main(given.folder.resolve(), given.data.resolve(), given.gensim, given.earlier and given.earlier.resolve())
