@@ -27,7 +27,7 @@ def build(folder: Path, manifest: str) -> Cost:
 
 def middle(run: Callable[[], Cost]) -> Cost:
     """The median of five, so that neither side pays for reading the file from disk first."""
-    return sorted((run() for _ in range(5)), key=lambda cost: cost.seconds)[1]
+    return sorted((run() for _ in range(5)), key=lambda cost: cost.seconds)[2]
 
 
 def compared(work: str, ours: Cost, name: str, theirs: Cost) -> list[object]:
