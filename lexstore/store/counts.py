@@ -2,11 +2,10 @@
 
 from lexstore.store.connection import Connection
 from lexstore.store.memo import memoised
-from lexstore.store.schema import statement
+from lexstore.store.queries import named_query
 
 
 def store_counts(connection: Connection) -> dict[str, int]:
-    counts = memoised(connection, "counts", lambda: connection.sql(statement("queries/counts")).pl().row(0, named=True))
+    counts = memoised(connection, "counts", lambda: named_query(connection, "counts").row(0, named=True))
     # A saved search changes this count alone, so it is not remembered.
-    ((vocabularies,),) = connection.execute(statement("queries/vocabulary_count")).fetchall()
-    return counts | {"vocabularies": vocabularies}
+    return counts | {"vocabularies": named_query(connection, "vocabulary_count").item()}

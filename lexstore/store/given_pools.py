@@ -9,7 +9,7 @@ from lexstore.errors import LexstoreError, option
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import given_table, is_query
 from lexstore.store.paths import findable_path
-from lexstore.store.schema import statement
+from lexstore.store.queries import named_query
 from lexstore.vocabulary.constraints import WORDS
 from lexstore.vocabulary.own_pool import MAX_POOL_ROWS, OwnPool, read_pool
 
@@ -43,4 +43,4 @@ def continued_pool(path: Path, origin: str, encoding: str | None) -> OwnPool:
 
 def _saved_pool(path: Path, name: str) -> OwnPool:
     with reading(path) as connection:
-        return OwnPool(connection.sql(statement("queries/saved_pool"), params={"pool": name}).pl(), name)
+        return OwnPool(named_query(connection, "saved_pool", pool=name), name)

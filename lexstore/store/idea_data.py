@@ -9,7 +9,6 @@ from lexstore.errors import require_one_of
 from lexstore.language.glosses import Meaning, read_gloss, understand
 from lexstore.language.lexicon import DEFAULT_IDEAS, Lexicon, Word, content_words
 from lexstore.language.needed import needed_words
-from lexstore.language.word_lists import Language, language
 from lexstore.language.world import DICTIONARIES, MODEL_WRITTEN, World, world_of
 from lexstore.scoring.gathering import IdeaData
 from lexstore.scoring.links import name_table
@@ -17,20 +16,17 @@ from lexstore.scoring.pool import require_scorable, scorer_class
 from lexstore.scoring.precedents import described, name_queries, words_needed
 from lexstore.scoring.senses import plain_pos
 from lexstore.store.connection import Connection
-from lexstore.store.loading import load_compounds, load_vectors, query_with
-from lexstore.store.metadata import read_settings
+from lexstore.store.loading import load_compounds, load_vectors
+from lexstore.store.metadata import store_language
+from lexstore.store.queries import named_query
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.new_forms import IdeaUsage
 from lexstore.vocabulary.settings import ScorerSettings
 
 
-def store_language(connection: Connection) -> Language:
-    return language(read_settings(connection)["language"])
-
-
 def about_words(connection: Connection, query: str, words: Iterable[str], left_out: Sequence[str] = ()) -> pl.DataFrame:
     wanted = pl.DataFrame({"word": list(set(words))}, {"word": pl.String})
-    return query_with(
+    return named_query(
         connection, query, wanted=wanted, left_out=pl.DataFrame({"source": left_out}, {"source": pl.String})
     )
 
@@ -42,7 +38,7 @@ def read_lexicon(connection: Connection, words: Iterable[str]) -> Lexicon:
 
 def common_words(connection: Connection, most: int = DEFAULT_IDEAS) -> list[str]:
     """The store's commonest content words, the commonest first."""
-    commonest = query_with(connection, "commonest_words")["word"].unique(maintain_order=True).to_list()
+    commonest = named_query(connection, "commonest_words")["word"].unique(maintain_order=True).to_list()
     return content_words(commonest, read_lexicon(connection, commonest), most)
 
 
@@ -81,7 +77,7 @@ def read_idea_data(
         links["word"].unique(),
         words_needed(names, world, lexicon.language),
     ]
-    vectors, defined = load_vectors(connection, pl.concat(wanted)), query_with(connection, "defined_words")
+    vectors, defined = load_vectors(connection, pl.concat(wanted)), named_query(connection, "defined_words")
     compounds = load_compounds(connection) if scorer_class(settings.scorer).learns_from_compounds else None
     nouns = defined.filter(plain_pos(defined["pos"]) == "noun")["word"]
     return IdeaData(list(ideas), meanings, lexicon, vectors, links, denials, nouns, names, world, compounds, len(ideas))
@@ -89,7 +85,7 @@ def read_idea_data(
 
 def _known_sources(connection: Connection, named: Sequence[str]) -> list[str]:
     if named:
-        sources = {MODEL_WRITTEN, DICTIONARIES, *query_with(connection, "evidence_sources")["source"].drop_nulls()}
+        sources = {MODEL_WRITTEN, DICTIONARIES, *named_query(connection, "evidence_sources")["source"].drop_nulls()}
         for name in named:
             require_one_of("source of evidence", name, sorted(sources))
     return list(named)

@@ -11,9 +11,9 @@ from lexstore.analysis.latency_items import FROM_LATENCIES, accurate_words, requ
 from lexstore.analysis.latency_settings import ERROR_RATE_LIMIT, LatencySettings
 from lexstore.errors import LexstoreError, note, option, require_one_of
 from lexstore.store.connection import Connection, wrap_duckdb_errors
-from lexstore.store.loading import query_with
+from lexstore.store.conversion_advice import SAMPLE, conversion_advice
+from lexstore.store.queries import named_query
 from lexstore.store.study_words import among_compounds, possible_compounds
-from lexstore.store.summary import SAMPLE, conversion_advice
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class LatencyWords:
 
 
 def load_latency_words(connection: Connection, settings: LatencySettings) -> LatencyWords:
-    latencies, name = query_with(connection, "latency_words"), settings.response or "rt"
+    latencies, name = named_query(connection, "latency_words"), settings.response or "rt"
     limit = 1 if settings.max_error_rate is None else settings.max_error_rate
     dataset = _dataset(latencies["dataset"].unique().sort(), settings.dataset, name in FROM_LATENCIES or limit < 1)
-    compounds = query_with(connection, "latency_items", chosen=pl.DataFrame({"dataset": [dataset]}, {"dataset": str}))
+    compounds = named_query(connection, "latency_items", chosen=pl.DataFrame({"dataset": [dataset]}, {"dataset": str}))
     if compounds["word"].is_duplicated().any():
         raise LexstoreError("A word has more than one row in latencies, entries or segmentations. Keep one.")
     words = word_columns(compounds)
@@ -59,7 +59,7 @@ def load_latency_words(connection: Connection, settings: LatencySettings) -> Lat
     require_words(attrition)
     words = columns.with_norms(words.filter(pl.col("word").is_in(attrition.words.implode())))
     wanted = words.select("word", dataset=pl.lit(dataset, pl.String))
-    trials = query_with(connection, "latency_trials", wanted=wanted)
+    trials = named_query(connection, "latency_trials", wanted=wanted)
     return LatencyWords(dataset, words, columns, response, attrition, trials)
 
 

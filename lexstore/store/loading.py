@@ -1,4 +1,4 @@
-"""Tables in, arrays out."""
+"""Loads the vectors, the compounds and the models that are fitted to them."""
 
 from collections.abc import Iterator
 
@@ -13,25 +13,13 @@ from lexstore.models.fits import Fits
 from lexstore.models.selection import Selection
 from lexstore.store.connection import wrap_duckdb_errors
 from lexstore.store.freshness import staleness
-from lexstore.store.letter_case import define_case_macros
 from lexstore.store.metadata import read_settings
-from lexstore.store.schema import statement
-
-
-def query_with(connection: Connection, name: str, **frames: pl.DataFrame) -> pl.DataFrame:
-    """Run a file of sql/queries that reads these frames as tables."""
-    for table, frame in frames.items():
-        connection.register(table, frame.to_arrow())
-    if "_case(" in (query := statement(f"queries/{name}")):
-        define_case_macros(connection)
-    # DuckDB does not push a filter on words into the view, so a query may take its text and narrow the tables first.
-    neighbours = statement("views/neighbours").partition(" VIEW neighbours AS")[2].strip(" ;\n")
-    return connection.sql(query.replace("{neighbours}", neighbours)).pl()
+from lexstore.store.queries import named_query
 
 
 def load_vectors(connection: Connection, words: pl.Series) -> Vectors:
     """The vectors of those words that have one."""
-    return _checked_vectors(query_with(connection, "vectors_of", wanted=words.unique().to_frame("word")))
+    return _checked_vectors(named_query(connection, "vectors_of", wanted=words.unique().to_frame("word")))
 
 
 def all_vectors(connection: Connection) -> Iterator[Vectors]:
@@ -45,9 +33,7 @@ def _checked_vectors(found: pl.DataFrame) -> Vectors:
     vectors = found["vector"]
     matrix = vectors.to_numpy().reshape(found.height, *vectors.dtype.shape)  # type: ignore[attr-defined]
     # The build lets none of these in, so they come from an edit.
-    if found["word"].is_duplicated().any():
-        repeated = first_few(found["word"].filter(found["word"].is_duplicated()).unique())
-        raise LexstoreError(f"The table embeddings has more than one row for {repeated}. Keep one.")
+    _require_one_row_each(found["word"], "embeddings")
     squares = np.einsum("ij,ij->i", matrix, matrix)  # One quick pass clears all but the oddest vectors.
     is_suspect = not ((squares > 0) & (squares < np.inf)).all()
     if is_suspect and (broken := ~np.isfinite(matrix).all(axis=1) | ~matrix.any(axis=1)).any():
@@ -55,6 +41,11 @@ def _checked_vectors(found: pl.DataFrame) -> Vectors:
             f"The vector of {first_few(found['word'].filter(broken))} has NULL, NaN, infinity or only 0."
         )
     return Vectors(found["word"], matrix)
+
+
+def _require_one_row_each(words: pl.Series, table: str) -> None:
+    if len(repeated := words.filter(words.is_duplicated()).unique()):
+        raise LexstoreError(f"The table {table} has more than one row for {first_few(repeated)}. Keep one.")
 
 
 def load_compounds(connection: Connection, where: str | None = None) -> Compounds:
@@ -65,9 +56,7 @@ def load_compounds(connection: Connection, where: str | None = None) -> Compound
 def compound_rows(connection: Connection, where: str | None = None) -> pl.DataFrame:
     with wrap_duckdb_errors(f"The condition {where!r} failed" if where else ""):
         table = connection.table("compounds").filter(where or "true").order("word").pl()
-    if table["word"].is_duplicated().any():
-        repeated = first_few(table["word"].filter(table["word"].is_duplicated()).unique())
-        raise LexstoreError(f"The table segmentations or entries has more than one row for {repeated}. Keep one.")
+    _require_one_row_each(table["word"], "segmentations or entries")
     return table
 
 
@@ -86,6 +75,10 @@ def load_fits(connection: Connection, selection: Selection | None = None) -> Fit
     )
 
 
+def stored_measures(connection: Connection) -> pl.DataFrame:
+    return connection.table("measures").pl()
+
+
 def require_compounds(count: int, where: str | None = None) -> None:
     if not count and where:
         raise LexstoreError(f"No compound meets the condition {where!r}.")
@@ -93,19 +86,3 @@ def require_compounds(count: int, where: str | None = None) -> None:
         raise LexstoreError(
             "The store has no compounds. They need [segmentations] and [vectors]: see the view excluded."
         )
-
-
-def spellings(connection: Connection, words: pl.Series) -> dict[str, str]:
-    """The store's spelling of each word that has a vector: exact, or else ignoring case."""
-    return dict(query_with(connection, "spellings", wanted=words.unique().to_frame("word")).iter_rows())
-
-
-def stored_spelling(connection: Connection, written: str) -> str:
-    from lexstore.sources.tables import clean_text  # The readers are slow to import.
-
-    wanted = pl.select(word=clean_text(pl.lit(written)))
-    for word in spellings(connection, wanted["word"]).values():
-        return word
-    close = query_with(connection, "closest_spelling", wanted=wanted)["word"]
-    advice = f"Did you mean {close[0]!r}?" if len(close) else 'To keep every vector, build with keep = "all".'
-    raise LexstoreError(f"The store has no vector for {written!r}. {advice}")

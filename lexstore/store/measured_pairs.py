@@ -8,13 +8,12 @@ import polars as pl
 from lexstore.analysis.neighbours import NeighbourSearch
 from lexstore.analysis.pair_predictions import neighbourhoods, prediction_measures, predictions
 from lexstore.errors import LexstoreError
-from lexstore.language.word_lists import language
 from lexstore.models.compounds import PARTS, Vectors
 from lexstore.models.selection import Selection
 from lexstore.progress import Progress
 from lexstore.store.connection import reading
 from lexstore.store.loading import all_vectors, load_fits, require_compounds
-from lexstore.store.metadata import read_settings
+from lexstore.store.metadata import store_language
 from lexstore.store.word_measures import pair_measures
 
 
@@ -29,7 +28,7 @@ def measure_pairs(
 ) -> pl.DataFrame:
     """One row for each model and each distinct pair whose words, in the store's spelling, have vectors."""
     with reading(path) as connection:
-        fits, code = load_fits(connection, models), read_settings(connection)["language"]
+        fits, language = load_fits(connection, models), store_language(connection)
         if set(models) != {"additive"}:
             require_compounds(len(fits.compounds))
         with_vectors = connection.table("embeddings").select("word").pl().to_series().implode()
@@ -42,7 +41,7 @@ def measure_pairs(
         with reading(path) as connection:
             yield from all_vectors(connection)
 
-    measured, search = [], NeighbourSearch(whole_space, language(code))
+    measured, search = [], NeighbourSearch(whole_space, language)
     for done, model in enumerate(models):
         progress("Predicting", done / len(models), model)
         predicted = predictions(fits, model, fit, parts, space)

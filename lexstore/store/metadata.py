@@ -5,6 +5,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
+from lexstore.language.word_lists import Language, language
+
 FORMAT_VERSION = 2
 
 
@@ -16,3 +18,7 @@ def read_settings(connection: Connection) -> dict[str, Any]:
 def write_settings(connection: Connection, **settings: Any) -> None:
     rows = [(key, json.dumps(value)) for key, value in settings.items()]
     connection.executemany("INSERT OR REPLACE INTO _lexstore.settings VALUES (?, ?)", rows)
+
+
+def store_language(connection: Connection) -> Language:
+    return language(read_settings(connection)["language"])

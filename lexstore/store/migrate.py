@@ -11,6 +11,7 @@ from lexstore.store.freshness import MODEL_INPUTS, digests, staleness
 from lexstore.store.metadata import FORMAT_VERSION, read_settings, write_settings
 from lexstore.store.migrate_results import migrate_results
 from lexstore.store.paths import as_absolute, recorded_path
+from lexstore.store.queries import named_query
 from lexstore.store.schema import (
     BASE_TABLES,
     comment_tables,
@@ -78,7 +79,7 @@ def _restore_indexes(draft: Connection, indexes: list[tuple[str, str]], renamed:
 
 def _rename_clashing_relations(draft: Connection) -> dict[str, str]:
     """A table or view of the user's may have a name that lexstore has since taken. Gives their new names."""
-    kinds = {name.lower(): kind for name, kind in draft.execute(statement("queries/relation_names")).fetchall()}
+    kinds = {name.lower(): kind for name, kind in named_query(draft, "relation_names").rows()}
     new_names = {relation.name for relation in relations("tables", "views")} - set(FORMAT_1_RELATIONS.split())
     renamed = {}
     for name in sorted(new_names & kinds.keys()):

@@ -11,15 +11,11 @@ from lexstore.store.connection import Connection
 from lexstore.store.counts import store_counts
 from lexstore.store.freshness import data_digest, staleness
 from lexstore.store.metadata import read_settings
-from lexstore.store.schema import statement
+from lexstore.store.queries import named_query
 
 # Each run adds several figures, so these bound the time and the size of a report.
 MAX_EVALUATIONS, MAX_LATENCY_RUNS = 6, 2
 OTHER_PAIRS = 5
-
-
-def _query(connection: Connection, name: str, /, **parameters: Any) -> pl.DataFrame:
-    return connection.sql(statement(f"queries/{name}"), params=parameters or None).pl()
 
 
 def _rows(connection: Connection, relation: str, **wanted: Any) -> pl.DataFrame:
@@ -30,9 +26,9 @@ def _rows(connection: Connection, relation: str, **wanted: Any) -> pl.DataFrame:
 
 def read_contents(connection: Connection, file_name: str, family: str | None) -> Contents:
     counts, stale = store_counts(connection), staleness(connection)
-    families, digest = _query(connection, "report_families"), data_digest(connection)
-    evaluations = _query(connection, "report_evaluations").head(MAX_EVALUATIONS).sort("run").to_dicts()
-    latency_runs = _query(connection, "report_latency_runs").head(MAX_LATENCY_RUNS).sort("run").to_dicts()
+    families, digest = named_query(connection, "report_families"), data_digest(connection)
+    evaluations = named_query(connection, "report_evaluations").head(MAX_EVALUATIONS).sort("run").to_dicts()
+    latency_runs = named_query(connection, "report_latency_runs").head(MAX_LATENCY_RUNS).sort("run").to_dicts()
     return Contents(
         file_name=file_name,
         language=read_settings(connection)["language"],
@@ -40,9 +36,9 @@ def read_contents(connection: Connection, file_name: str, family: str | None) ->
         stale=stale,
         data_digest=digest,
         sources=_rows(connection, "sources"),
-        coverage=_query(connection, "report_coverage"),
-        words=_query(connection, "report_words"),
-        word_measures=_query(connection, "report_word_measures", data_digest=digest, fresh=not stale),
+        coverage=named_query(connection, "report_coverage"),
+        words=named_query(connection, "report_words"),
+        word_measures=named_query(connection, "report_word_measures", data_digest=digest, fresh=not stale),
         families=families,
         family_diagnostics=_rows(connection, "family_diagnostics"),
         shown_families=_shown_families(connection, families, family),
@@ -54,7 +50,8 @@ def read_contents(connection: Connection, file_name: str, family: str | None) ->
             "latency": len(connection.table("latency_runs")) - len(latency_runs),
         },
         vocabularies=[
-            _vocabulary(connection, versions) for versions in _query(connection, "report_versions").partition_by("name")
+            _vocabulary(connection, versions)
+            for versions in named_query(connection, "report_versions").partition_by("name")
         ],
     )
 
@@ -67,7 +64,7 @@ def _shown_families(connection: Connection, families: pl.DataFrame, constituent:
             raise LexstoreError(f"No compound has the constituent {constituent!r}.{did_you_mean(constituent, known)}")
     shown = []
     for word, position, _ in families.unique("position", keep="first").sort("position").iter_rows():
-        members = _query(connection, "report_family_members", constituent=word, position=position)
+        members = named_query(connection, "report_family_members", constituent=word, position=position)
         shifts = shift(members["vector"].to_numpy(), members["partner"].to_numpy())
         shown.append(Family(word, position, members["word"].to_list(), shifts))
     return shown
@@ -75,7 +72,7 @@ def _shown_families(connection: Connection, families: pl.DataFrame, constituent:
 
 def _fitted(connection: Connection) -> StoredFits:
     return StoredFits(
-        _query(connection, "report_norms"),
+        named_query(connection, "report_norms"),
         _rows(connection, "norm_diagnostics"),
         _rows(connection, "caoss_matrix"),
         _rows(connection, "caoss_diagnostics"),
@@ -85,7 +82,7 @@ def _fitted(connection: Connection) -> StoredFits:
 
 def _evaluation(connection: Connection, run: dict[str, Any]) -> EvaluationRun:
     tables = ("accuracy_by_length", "evaluation_results", "evaluation_differences")
-    splits = _query(connection, "report_splits", run=run["run"])
+    splits = named_query(connection, "report_splits", run=run["run"])
     return EvaluationRun(run, splits, *(_rows(connection, table, run=run["run"]) for table in tables))
 
 
@@ -98,6 +95,6 @@ def _vocabulary(connection: Connection, versions: pl.DataFrame) -> Vocabulary:
     name, version, parent = versions.select("name", "version", "parent_version").row(-1)
     changes = None
     if parent is not None:
-        changes = _query(connection, "report_changes", name=name, parent=parent, version=version)
-    pairs = _query(connection, "report_pairs", name=name, version=version, others=OTHER_PAIRS)
-    return Vocabulary(versions, _query(connection, "version_rows", name=name, version=version), pairs, changes)
+        changes = named_query(connection, "report_changes", name=name, parent=parent, version=version)
+    pairs = named_query(connection, "report_pairs", name=name, version=version, others=OTHER_PAIRS)
+    return Vocabulary(versions, named_query(connection, "version_rows", name=name, version=version), pairs, changes)

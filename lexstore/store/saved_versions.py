@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import LexstoreError, first_few
 from lexstore.store.connection import reading
-from lexstore.store.schema import statement
+from lexstore.store.queries import named_query
 from lexstore.vocabulary.version import Version
 
 
@@ -43,8 +43,7 @@ def versions(path: Path, name: str | None) -> pl.DataFrame:
 def load_version(path: Path, name: str | None, version: int | None) -> Version:
     with reading(path) as connection:
         about = _find(connection, name, version)
-        key = {"name": about["name"], "version": about["version"]}
-        rows = connection.sql(statement("queries/version_rows"), params=key).pl().to_dicts()
+        rows = named_query(connection, "version_rows", name=about["name"], version=about["version"]).to_dicts()
     return Version(about | {"settings": json.loads(about["settings"])}, rows)
 
 

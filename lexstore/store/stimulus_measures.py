@@ -11,9 +11,10 @@ from lexstore.models.compounds import PARTS
 from lexstore.progress import Progress
 from lexstore.store.connection import reading
 from lexstore.store.freshness import require_fresh
-from lexstore.store.loading import query_with, spellings
 from lexstore.store.materialise import stored_models
 from lexstore.store.measured_pairs import measure_pairs
+from lexstore.store.queries import named_query
+from lexstore.store.spellings import spellings
 from lexstore.store.stimuli import NAMES
 
 
@@ -45,7 +46,7 @@ def with_measures(
         facts = facts.with_columns(pl.coalesce("word", "attested_word")).drop("attested_word")
     with reading(path) as connection:
         wanted, chosen = facts.select("word").unique(), pl.DataFrame({"model": [model]})
-        known = query_with(connection, "match_words", wanted=wanted, chosen=chosen).unique("word")
+        known = named_query(connection, "match_words", wanted=wanted, chosen=chosen).unique("word")
     facts = facts.join(known.drop(computed, strict=False), "word", "left", maintain_order="left")
     facts = facts.with_columns(length=pl.coalesce("word", pl.col("left_word") + pl.col("right_word")).str.len_chars())
     columns = ItemColumns(list(dict.fromkeys([*facts.columns, *sorted(of_pairs - {"model", "fit"})])), norms, None)

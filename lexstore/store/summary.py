@@ -8,16 +8,11 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from lexstore.errors import first_few
-from lexstore.sources.conversion import converter
 from lexstore.sources.source import EXAMPLES
-from lexstore.store.loading import query_with
+from lexstore.store.conversion_advice import SAMPLE, conversion_advice
+from lexstore.store.queries import named_query
 from lexstore.store.schema import statement
 
-SAMPLE = 500
-"""This many of the words lost for one reason are tried with each conversion."""
-CONVERSIONS = {"t2s": "traditional", "s2t": "simplified"}
-WORTH_CONVERTING = 0.05
-"""The least share of a source's words that a conversion must gain."""
 ACCOUNTS = {"kind": str, "name": str, "read": int, "kept": int, "skipped": int, "why": str}
 LOSSES = {"kind": str, "name": str, "words": int, "lost": int, "reason": str, "examples": str}
 
@@ -37,7 +32,7 @@ def summarise(draft: Connection, sources: pl.DataFrame, counts: dict[str, int]) 
     """`draft` still has the build's temporary tables."""
     draft.execute(statement("build/source_words"))
     studied = draft.table("source_words").filter("kind IN ('segmentations', 'latencies', 'norms')").select("word")
-    draft.register("why_not", query_with(draft, "why_not_compounds", wanted=studied.distinct().pl()).to_arrow())
+    draft.register("why_not", named_query(draft, "why_not_compounds", wanted=studied.distinct().pl()).to_arrow())
     parameters = {"has_vectors": "vectors" in sources["kind"], "sample": SAMPLE}
     losses = draft.sql(statement("build/losses"), params=parameters).pl()
     excluded = _rows(draft, "excluded_examples")
@@ -89,29 +84,3 @@ def _loss_notes(draft: Connection, losses: pl.DataFrame, excluded: list[tuple[An
             matched = words - reasons["lost"].sum()
             yield f"Of {words:,} words in the {kind} {name!r}, {matched:,} match. The others:{listed}"
         yield from advice
-
-
-def conversion_advice(
-    connection: Connection, kind: str, name: str, words: int, losses: list[tuple[int, list[str]]]
-) -> Iterator[str]:
-    """Names `convert` where it would match many more of a source's words. Each loss is a count and a sample."""
-    for conversion, characters in CONVERSIONS.items():
-        gain = sum(lost * _share_gained(connection, kind, sample, conversion) for lost, sample in losses)
-        if gain >= WORTH_CONVERTING * words:
-            advice = f'Add convert = "{conversion}" to the {kind} {name!r}.'
-            yield f"About {round(gain):,} of them are in {characters} characters, unlike the store's. {advice}"
-
-
-def _share_gained(draft: Connection, kind: str, sample: list[str], conversion: str) -> float:
-    """The share of these lost words that a conversion would let match."""
-    chinese = pl.Series(sample).filter(pl.Series(sample).str.contains(r"\p{Han}"))
-    changed = [converted for word in chinese if (converted := converter(conversion)(word)) != word]
-    if not changed:
-        return 0
-    if kind == "lexicon":
-        # The vectors of words that nothing mentions were not kept, so all that shows is that no such word has one.
-        kept = draft.sql("SELECT word FROM embeddings ORDER BY md5(word) LIMIT ?", params=[SAMPLE]).fetchall()
-        changed_among_kept = sum(converter(conversion)(word) != word for (word,) in kept) / max(len(kept), 1)
-        return len(changed) / len(sample) if changed_among_kept < len(changed) / len(sample) / 10 else 0
-    ((found,),) = draft.execute("SELECT count(*) FROM entries WHERE word IN (SELECT unnest(?))", [changed]).fetchall()
-    return found / len(sample)

@@ -13,7 +13,8 @@ from duckdb import DuckDBPyRelation as Relation
 from lexstore.errors import LexstoreError, option
 from lexstore.store.connection import Connection, reading, writing
 from lexstore.store.freshness import warn_if_stale
-from lexstore.store.schema import identifier, statement
+from lexstore.store.queries import named_query
+from lexstore.store.schema import identifier
 
 NOT_IN_POLARS = re.compile(r"\b(INTERVAL|UNION|BIT|BIGNUM|UHUGEINT|VARIANT|GEOMETRY|TIME WITH)\b")
 
@@ -38,7 +39,7 @@ def run_query(path: Path, sql: str, parameters: Sequence[Any] | Mapping[str, Any
 
 def _reads_stored_fits(connection: Connection, sql: str) -> bool:
     """Directly, or through any chain of views and macros."""
-    unvisited = connection.execute(statement("queries/relation_definitions")).fetchall()
+    unvisited = named_query(connection, "relation_definitions").rows()
     texts = [sql]
     for text in texts:
         if re.search(r"\b(stored_\w+|densities)\b", text, re.IGNORECASE):
@@ -67,7 +68,7 @@ def _frame(rows: Relation | None) -> pl.DataFrame:
     """Columns of types that Polars lacks come as text."""
     if rows is None:
         return pl.DataFrame()
-    casts = ["::VARCHAR" * bool(NOT_IN_POLARS.search(str(kind))) for kind in rows.types]
+    casts = ["::VARCHAR" if NOT_IN_POLARS.search(str(kind)) else "" for kind in rows.types]
     if any(casts):
         named = enumerate(zip(casts, rows.columns, strict=True), 1)
         rows = rows.select(", ".join(f"#{at}{cast} AS {identifier(name)}" for at, (cast, name) in named))

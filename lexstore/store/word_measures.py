@@ -9,8 +9,9 @@ from lexstore.arrays import Ints, unit_rows
 from lexstore.models.compounds import PARTS, Vectors, positions
 from lexstore.store.connection import Connection
 from lexstore.store.freshness import digests
-from lexstore.store.loading import load_vectors, query_with
+from lexstore.store.loading import load_vectors
 from lexstore.store.metadata import read_settings, write_settings
+from lexstore.store.queries import named_query
 
 ROWS_AT_ONCE = 2048
 
@@ -30,7 +31,7 @@ def _densities(connection: Connection, words: Vectors) -> pl.DataFrame:
     if not len(words.words):
         return pl.DataFrame(schema={"word": str, "neighbourhood_density": float})
     return neighbourhood_densities(
-        words, load_vectors(connection, query_with(connection, "density_neighbours")["word"])
+        words, load_vectors(connection, named_query(connection, "density_neighbours")["word"])
     )
 
 
@@ -39,7 +40,7 @@ def pair_measures(connection: Connection, parts: pl.DataFrame, leave_out: bool) 
 
     Both words of each pair must have vectors. With `leave_out`, no pair's families count its own word.
     """
-    rows = parts.join(query_with(connection, "attested_pairs", wanted=parts), PARTS, "left", maintain_order="left")
+    rows = parts.join(named_query(connection, "attested_pairs", wanted=parts), PARTS, "left", maintain_order="left")
     words, space = rows["word"], load_vectors(connection, pl.concat(rows.get_columns()).drop_nulls())
     has_vector = words.is_in(space.words.implode()).fill_null(False)
     left, right, own = (positions(rows[name], space.words) for name in (*PARTS, "word"))
@@ -61,7 +62,9 @@ def pair_measures(connection: Connection, parts: pl.DataFrame, leave_out: bool) 
     attested = words.filter(has_vector).unique()
     rows = rows.join(_densities(connection, Vectors(attested, space[attested])), "word", "left", maintain_order="left")
     wanted = rows.select(*PARTS, left_out=pl.when(leave_out).then("word")).with_row_index("place")
-    families = query_with(connection, "pair_families", wanted=wanted).unique(["place", "position"], maintain_order=True)
+    families = named_query(connection, "pair_families", wanted=wanted).unique(
+        ["place", "position"], maintain_order=True
+    )
     for side in ("left", "right"):
         measured = families.filter(position=side).drop("place", "position")
         rows = rows.with_columns(measured.select(pl.all().name.prefix(f"{side}_")))

@@ -14,17 +14,17 @@ from lexstore.analysis.subwords import note_subword_vectors
 from lexstore.analysis.trials import try_splits
 from lexstore.arrays import Mask
 from lexstore.choices import Split
-from lexstore.errors import LexstoreError, first_few, note, option, require_one_of
+from lexstore.errors import LexstoreError, note, option, require_one_of
 from lexstore.models.compounds import Compounds
 from lexstore.models.selection import Selection, new_model
 from lexstore.progress import Progress
 from lexstore.results import Evaluation
-from lexstore.store.connection import Connection, reading, wrap_duckdb_errors
+from lexstore.store.connection import reading
 from lexstore.store.freshness import data_digest, warn_if_stale
 from lexstore.store.loading import load_compounds, require_compounds
 from lexstore.store.metadata import read_settings
 from lexstore.store.saving import save_run
-from lexstore.store.study_words import possible_compounds
+from lexstore.store.study_words import held_out_words, possible_compounds
 
 MOST_REPEATS = 1000
 
@@ -73,7 +73,7 @@ def evaluate(path: Path, models: Selection, settings: EvaluationSettings, save: 
         attrition.keep(compounds.table["word"], f"not chosen by {option('where')}")
         if settings.breakdown == "pos" and compounds.table["pos"].is_null().all():
             raise LexstoreError("These compounds have no part of speech. Add a [pos] section to the manifest.")
-        chosen = None if settings.test_query is None else _chosen_words(connection, settings.test_query, compounds)
+        chosen = None if settings.test_query is None else held_out_words(connection, settings.test_query, compounds)
     settings = replace(
         settings, **{key: stored[key] for key in ("ridge", "intercept") if getattr(settings, key) is None}
     )
@@ -91,19 +91,6 @@ def evaluate(path: Path, models: Selection, settings: EvaluationSettings, save: 
         )
     accuracy, paired, words = (_presented(rows, settings.breakdown) for rows in shown)
     return Evaluation(accuracy, paired, words, run, attrition.table)
-
-
-def _chosen_words(connection: Connection, query: str, compounds: Compounds) -> pl.Series:
-    with wrap_duckdb_errors(f"The {option('test')} query failed"):
-        rows = connection.sql(query)
-        if rows is None or ("word" not in rows.columns and len(rows.columns) > 1):
-            raise LexstoreError(f"The {option('test')} query must give one column, or one that is called word.")
-        found = rows.pl()
-    words = found.get_column("word", default=found.to_series()).cast(pl.String).str.normalize().drop_nulls().unique()
-    unknown = words.filter(~words.is_in(compounds.table["word"].implode())).sort()
-    if 0 < len(unknown) < len(words):
-        note(f"Words of {option('test')} that are not among the compounds: {len(unknown):,} ({first_few(unknown, 3)}).")
-    return words
 
 
 def _analyses(

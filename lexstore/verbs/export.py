@@ -12,7 +12,7 @@ from lexstore.sheet.tabs import tab_names
 from lexstore.sheet.writing import require_fitting_cells, sheet_csv, sheet_xlsx, vocabulary_json
 from lexstore.shipped import SCHEMAS
 from lexstore.store.connection import reading
-from lexstore.store.idea_data import store_language
+from lexstore.store.metadata import store_language
 from lexstore.store.output_sheets import sheet_to_update
 from lexstore.store.saved_versions import load_version
 from lexstore.vocabulary.gloss_language import language_of_glosses

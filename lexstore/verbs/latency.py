@@ -20,7 +20,7 @@ from lexstore.results import Latency
 from lexstore.store.connection import reading
 from lexstore.store.freshness import data_digest, require_fresh
 from lexstore.store.latency_words import load_latency_words
-from lexstore.store.loading import load_fits
+from lexstore.store.loading import load_fits, stored_measures
 from lexstore.store.materialise import stored_models
 from lexstore.store.saving import save_run
 
@@ -37,7 +37,7 @@ def latency(path: Path, chosen: Models, settings: LatencySettings, save: bool, p
         covariates = [columns.covariate(written) for written in settings.covariates]
         named = [name for terms in formulas.values() for term in terms for name in term.variables] + covariates
         needs_ngram = "ngram_norm" in map(columns.origin, named)
-        saved, mark = connection.table("measures").pl(), data_digest(connection)
+        saved, mark = stored_measures(connection), data_digest(connection)
         fits = load_fits(connection, selection) if {*models, *["ngram"] * needs_ngram} - {*stored} else None
 
     def measured(model: str, fit: str) -> pl.DataFrame:

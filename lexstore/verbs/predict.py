@@ -8,7 +8,6 @@ import polars as pl
 from lexstore.analysis.nearest import nearest_words
 from lexstore.analysis.neighbours import NeighbourSearch
 from lexstore.errors import LexstoreError, require_one_of
-from lexstore.language.word_lists import language
 from lexstore.models.fits import FITS
 from lexstore.models.registry import DEFAULT_MODELS
 from lexstore.models.selection import Models, select_models
@@ -17,10 +16,11 @@ from lexstore.progress import Progress
 from lexstore.results import Prediction
 from lexstore.store.connection import reading
 from lexstore.store.freshness import warn_if_stale
-from lexstore.store.loading import all_vectors, load_vectors, stored_spelling
+from lexstore.store.loading import all_vectors, load_vectors
 from lexstore.store.materialise import stored_models
-from lexstore.store.metadata import read_settings
+from lexstore.store.metadata import store_language
 from lexstore.store.pair_fits import load_pair_fits
+from lexstore.store.spellings import stored_spelling
 
 LEANINGS = 5
 MOST_NEAREST = 10_000
@@ -57,7 +57,7 @@ def predict(
         if own.any() and fit == "in_sample":
             found = nearest_words(queries, all_vectors(connection), nearest)
         else:
-            search = NeighbourSearch(lambda: all_vectors(connection), language(read_settings(connection)["language"]))
+            search = NeighbourSearch(lambda: all_vectors(connection), store_language(connection))
             found = search.find(Sums.of(queries), pl.concat([parts] * len(models)), nearest)
     found = found.with_columns(rank=pl.int_range(1, pl.len() + 1).over("query"))
     return Prediction(

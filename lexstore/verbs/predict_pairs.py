@@ -14,9 +14,9 @@ from lexstore.sources.tables import LINE, OTHER
 from lexstore.store.connection import reading
 from lexstore.store.freshness import warn_if_stale
 from lexstore.store.given_tables import given_table
-from lexstore.store.loading import spellings
 from lexstore.store.materialise import stored_models
 from lexstore.store.measured_pairs import measure_pairs
+from lexstore.store.spellings import spellings
 from lexstore.store.stimuli import MAX_STIMULI, read_pairs, with_plain_headings
 
 
