@@ -15,6 +15,7 @@ from lexstore.scoring.gathering import IdeaData
 from lexstore.scoring.scorer import FEW_LINKS
 from lexstore.store.connection import Connection
 from lexstore.store.idea_data import about_words, common_words, read_idea_data, read_meanings, read_world
+from lexstore.vocabulary.gloss_language import advice_on_unknown
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.settings import ScorerSettings
 
@@ -40,7 +41,7 @@ def read_suggestion_data(
     is_rich = uses["idea"].n_unique() > DEFAULT_IDEAS
     basic = set(uses["word"].unique() if is_rich else common_words(connection, BASIC_WORDS))
     for idea, meaning in zip(asked, meanings, strict=True):
-        _require_known(connection, idea, meaning, world)
+        _require_known(connection, idea, meaning, world, language)
         own = uses.filter(pl.col("idea").is_in(meaning.names))
         own = (
             own.group_by("word", is_verb=pl.col("pos").eq_missing("verb"))
@@ -71,11 +72,11 @@ def read_suggestion_data(
     return replace(idea_data, list_size=len(ideas)), len(spare)
 
 
-def _require_known(connection: Connection, idea: Idea, meaning: Meaning, world: World) -> None:
+def _require_known(connection: Connection, idea: Idea, meaning: Meaning, world: World, language: Language) -> None:
     has_senses = any(rows["idea"].is_in(meaning.names).any() for rows in (world.precedents, world.senses))
     if not (meaning.terms or meaning.words or has_senses):
         advice = did_you_mean(idea.gloss, common_words(connection, BASIC_WORDS))
-        raise LexstoreError(f"The store does not know {idea.gloss!r}.{advice}")
+        raise LexstoreError(f"The store does not know {idea.gloss!r}.{advice}{advice_on_unknown(idea, language)}")
 
 
 def _strongest_words(links: pl.DataFrame) -> pl.Series:
