@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 import lexstore
-from lexstore.analysis.retrieval import TIE, blocks
+from lexstore.analysis.retrieval import TIE
 from lexstore.analysis.splits import random_splits
-from lexstore.arrays import Floats, Mask, standard_rows
+from lexstore.arrays import Floats, Mask, slices, standard_rows
 from lexstore.models.registry import model_named
 
 COMPOUNDS, WIDTH, CONSTITUENTS, TOPICS = 42_126, 200, 6000, 300
@@ -42,7 +42,7 @@ def synthesise(path: str) -> None:
 def argmax_hits(predicted: Floats, targets: Floats, block: int) -> tuple[Mask, float]:
     best, scores = np.empty(len(predicted), np.int64), np.empty((block, len(targets)), np.float32)
     started = perf_counter()
-    for rows in blocks(len(predicted), block):
+    for rows in slices(len(predicted), block):
         best[rows] = np.matmul(predicted[rows], targets.T, out=scores[: rows.stop - rows.start]).argmax(axis=1)
     return best == np.arange(len(predicted)), perf_counter() - started
 
@@ -51,7 +51,7 @@ def exact_hits(predicted: Floats, gold: Floats) -> Mask:
     """In double precision, and a tie is no hit."""
     predicted, gold = (standard_rows(rows.astype(np.float64)) for rows in (predicted, gold))
     hits = np.empty(len(gold), bool)
-    for rows in blocks(len(gold), 256):
+    for rows in slices(len(gold), 256):
         scores = predicted[rows] @ gold.T
         own = scores[:, rows].diagonal().copy()
         np.fill_diagonal(scores[:, rows], -np.inf)

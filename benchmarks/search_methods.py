@@ -23,8 +23,8 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from lexstore.arrays import Ints
 from lexstore.search.engine.driver import Search
 from lexstore.search.engine.greedy import greedy_choices
-from lexstore.search.engine.layout import BLOCKED, NOBODY, ROOT, State, lay_out
 from lexstore.search.engine.state import put, restore, uniform
+from lexstore.search.engine.state_layout import BLOCKED, NOBODY, ROOT, State, lay_out
 from lexstore.search.engine.worker import Solution, Worker
 from lexstore.search.problem import Budget, Goal, Pool, score, violations
 
@@ -79,7 +79,7 @@ class AnnealingAlone(LocalAlone):
     """Two chains, of which the better counts."""
 
     def combine(self, other: Solution) -> Solution:
-        self.settle()
+        self.repair_count()
         found = self.snapshot()
         return found if found.beats(other) else other
 

@@ -501,6 +501,7 @@ class Store:
 
         return match(self.path, items, by, [on] if isinstance(on, str) else on, n, max_uses, model, encoding, progress)
 
+    @plain_arguments
     def latency(
         self,
         dataset: str | None = None,

@@ -10,6 +10,8 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 BUNDLE = 16
+CACHED_ROWS = 4096
+"""This many gathered rows stay in the processor's cache."""
 
 
 def row_lengths(rows: Floats) -> Floats:
@@ -49,3 +51,18 @@ def top_columns(scores: Floats, count: int) -> Ints:
     members = np.hstack([members, np.tile(np.arange(whole, columns), (rows, 1))])
     best = np.argpartition(np.take_along_axis(scores, members, 1), -count, axis=1)[:, -count:]
     return np.take_along_axis(members, best, 1)
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Consecutive runs of `size` rows that cover `count` rows."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def nonzero_rows(vectors: Floats) -> Mask:
+    return np.asarray(vectors.any(axis=1))
+
+
+def cosines(units: Floats, rows: Ints, others: Ints) -> Floats:
+    """The cosine of each two rows of a matrix of unit vectors."""
+    runs = slices(max(len(rows), 1), CACHED_ROWS)
+    return np.concatenate([np.einsum("ij,ij->i", units[rows[run]], units[others[run]]) for run in runs])

@@ -82,7 +82,7 @@ def ranked_forms(lexicon: Lexicon, senses: pl.DataFrame) -> pl.DataFrame:
         * (1 + pl.col("popularity"))
         * (pl.col("frequency") * pl.col("share")).clip(0.5, 100) ** 0.3
         * (1 + (pl.col("sense_rank") == 1))
-        * pl.when(pl.col("word").is_in(sorted(english.offensive | english.sensitive))).then(0.2).otherwise(1)
+        * pl.when(pl.col("word").is_in(sorted(english.taboo))).then(0.2).otherwise(1)
     )
     return (
         pl.concat([entries, missed_senses(entries, lexicon)])

@@ -15,7 +15,7 @@ import pytest
 from lexstore.compiled import cached
 from lexstore.search.engine import driver, solve
 from lexstore.search.engine.greedy import take_in_order
-from lexstore.search.engine.layout import lay_out
+from lexstore.search.engine.state_layout import lay_out
 from lexstore.search.engine.worker import Worker
 from lexstore.search.problem import Budget, Goal, Pool, score, violations
 

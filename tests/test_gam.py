@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from lexstore.analysis.gam import elimination
 from lexstore.analysis.gam.centres import sample_as_r
+from lexstore.analysis.gam.fitted import Gam
 from lexstore.analysis.gam.formula import Variable, parse_formula
 from lexstore.analysis.gam.intercepts import RandomIntercepts
-from lexstore.analysis.gam.model import Gam
 from lexstore.errors import LexstoreError
 
 

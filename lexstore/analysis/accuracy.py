@@ -97,13 +97,15 @@ def differences(counts: pl.DataFrame, held_out: pl.DataFrame) -> pl.DataFrame:
     else:
         errors = _paired(hits, "hit", ["word"]).group_by(keys).agg(error=gap.std() / pl.len().sqrt(), cases=pl.len())
     errors = errors.filter(pl.col("part") == "test", pl.col("error") > 1e-12)
-    reach = errors["error"] * stdtrit(errors["cases"].to_numpy() - 1.0, quantile)
-    errors = errors.select(*keys, reach=reach)
+    margin = errors["error"] * stdtrit(errors["cases"].to_numpy() - 1.0, quantile)
+    errors = errors.select(*keys, margin=margin)
     # Where the gap does not vary, an interval of no width would claim too much. The words of one split give one.
     unvaried = hits.join(_without_interval(over_splits, errors, keys), ["subset", "model"], "semi", nulls_equal=True)
-    by_words = _paired(unvaried, "hit", ["repeat", "word"]).group_by(keys).agg(reach=ndtri(quantile) * _word_error(gap))
+    by_words = (
+        _paired(unvaried, "hit", ["repeat", "word"]).group_by(keys).agg(margin=ndtri(quantile) * _word_error(gap))
+    )
     errors = pl.concat([errors, by_words]).unique(keys, keep="first")
-    low, high = pl.col("difference") - pl.col("reach"), pl.col("difference") + pl.col("reach")
+    low, high = pl.col("difference") - pl.col("margin"), pl.col("difference") + pl.col("margin")
     return (
         over_splits.join(errors, keys, "left", nulls_equal=True)
         .select(*keys, "difference", "sd", "wins", "splits", low=low.clip(-1, 1), high=high.clip(-1, 1))

@@ -26,6 +26,12 @@ FUNCTIONS: dict[str, Callable[[pl.Expr], pl.Expr]] = {
 }
 
 
+def without_log(written: str) -> str:
+    """The name in `name` or `log(name)`."""
+    logged = re.fullmatch(r"log\((.+)\)", written)
+    return logged[1].strip() if logged else written
+
+
 class ItemColumns:
     """The store's own columns, one for each measure of `norms`, and those that terms derive from them."""
 
@@ -61,10 +67,10 @@ class ItemColumns:
 
     def covariate(self, written: str) -> str:
         """The column for `name` or `log(name)`, which is ln(1 + x). A measure of `norms` comes before our own."""
-        logged = None if written in self._by_name else re.fullmatch(r"log\((.+)\)", written)
-        name = (logged[1].strip() if logged else written).removeprefix("`").removesuffix("`")
+        inner = written if written in self._by_name else without_log(written)
+        name = inner.removeprefix("`").removesuffix("`")
         column = self._by_name.get(name) or self.column(name)
-        return self._derive(Variable(column, "log1p"), f"log_{column}") if logged else column
+        return self._derive(Variable(column, "log1p"), f"log_{column}") if inner != written else column
 
     def terms(self, formula: Formula) -> list[Term]:
         """The formula's terms over plain columns."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from lexstore.analysis.gam.formula import parse_formula, parse_variable
-from lexstore.analysis.latency import variant_names
+from lexstore.analysis.regressions import variant_names
 from lexstore.choices import Fit, Transform
 from lexstore.errors import LexstoreError, option, require_one_of
 
@@ -16,6 +16,15 @@ OWN_FORMULA = "formula"
 """What stands for the variant where the user gave the formula."""
 ERROR_RATE_LIMIT = 0.3
 INVERSE = re.compile(r"(?:I\s*)?\(?\s*-\s*1000\s*/\s*([^()]+?)\s*\)?")
+
+
+def default_transform(response: str) -> str:
+    return "inverse" if response == "rt" else "none"
+
+
+def default_error_rate(response: str) -> float:
+    """A limit on errors would cut off one end of a response such as accuracy, so only times have one."""
+    return ERROR_RATE_LIMIT if response == "rt" else 1.0
 
 
 @dataclass(frozen=True)
@@ -36,15 +45,11 @@ class LatencySettings:
     def checked(self) -> "LatencySettings":
         for fit in self.fits:
             require_one_of("fit", fit, get_args(Fit))
-        variants, covariates = (
-            [names] if isinstance(names, str) else list(names) for names in (self.variants, self.covariates)
-        )
+        variants, covariates = list(self.variants), list(self.covariates)
         if self.formula is not None and variants not in (["proximities"], [OWN_FORMULA]):
             raise LexstoreError(f"Give {option('formula')} or {option('variants')}, not both.")
         response, transform = self._response()
-        # A limit on errors would cut off one end of a response such as accuracy, so only times have one by default.
-        default_limit = ERROR_RATE_LIMIT if response == "rt" else 1.0
-        limit = default_limit if self.max_error_rate is None else self.max_error_rate
+        limit = default_error_rate(response) if self.max_error_rate is None else self.max_error_rate
         if not 0 <= limit <= 1:
             raise LexstoreError(f"The error-rate limit is a share from 0 to 1, not {limit:g}.")
         variants = variant_names(variants) if self.formula is None else [OWN_FORMULA]
@@ -59,7 +64,7 @@ class LatencySettings:
         left_side = None if self.formula is None else parse_formula(self.formula).response
         if left_side is None or left_side == "response":
             name = self.response or "rt"
-            return name, self.transform or ("inverse" if name == "rt" else "none")
+            return name, self.transform or default_transform(name)
         inverse = INVERSE.fullmatch(left_side)
         variable = parse_variable(inverse[1] if inverse else left_side)
         if variable is None or variable.function not in (None, "log"):

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from lexstore.analysis.retrieval import blocks
-from lexstore.arrays import Floats, row_lengths, top_columns, unit_rows
+from lexstore.arrays import Floats, row_lengths, slices, top_columns, unit_rows
 from lexstore.models.compounds import Vectors
 
 QUERIES_AT_ONCE = 256
@@ -14,13 +13,13 @@ DENSITY_NEIGHBOURS = 10
 
 
 def nearest_words(queries: Floats, space: Iterable[Vectors], count: int) -> pl.DataFrame:
-    """`query` (its row), `rank`, `word` and `cosine`, nearest first. A query of all zeros has no rows."""
+    """`query` (its row), `word` and `cosine`, nearest first. A query of all zeros has no rows."""
     directions = unit_rows(queries)
     thresholds = np.where(directions.any(axis=1, keepdims=True), -np.inf, np.inf).astype(directions.dtype)
     best = pl.DataFrame(schema={"query": pl.Int64, "word": pl.String, "cosine": pl.Float64})
     for part in space:
         candidates, lengths, found = part.matrix, row_lengths(part.matrix), [best]
-        for rows in blocks(len(queries), QUERIES_AT_ONCE):
+        for rows in slices(len(queries), QUERIES_AT_ONCE):
             cosines = directions[rows] @ candidates.T
             cosines /= lengths
             if len(candidates) >= count:
@@ -31,7 +30,7 @@ def nearest_words(queries: Floats, space: Iterable[Vectors], count: int) -> pl.D
             found.append(pl.DataFrame(dict(zip(best.columns, columns, strict=True)), best.schema))
         best = pl.concat(found).sort("query", -pl.col("cosine"), "word")
         best = best.filter((pl.col("query") != pl.col("query").shift(count)).fill_null(True))
-    return best.select("query", pl.int_range(1, pl.len() + 1).over("query").alias("rank"), "word", "cosine")
+    return best
 
 
 def neighbourhood_densities(words: Vectors, space: Vectors) -> pl.DataFrame:

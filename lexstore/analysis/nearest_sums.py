@@ -8,8 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from lexstore.analysis.retrieval import blocks
-from lexstore.arrays import Floats, Ints, unit_rows
+from lexstore.arrays import Floats, Ints, slices, unit_rows
 from lexstore.compiled import cached
 from lexstore.models.compounds import Vectors
 from lexstore.models.sums import Sums
@@ -23,7 +22,7 @@ def nearest_to_sums(queries: Sums, space: Iterable[Vectors], count: int) -> pl.D
     groups, words = queries.in_groups(), pl.Series("word", dtype=pl.String)
     for part in space:
         candidates = unit_rows(part.matrix)
-        for tile in blocks(len(candidates), WORDS_AT_ONCE):
+        for tile in slices(len(candidates), WORDS_AT_ONCE):
             for group, sums in groups:
                 products = sums.terms @ candidates[tile].T
                 _keep_best(products, sums.first, sums.second, len(words) + tile.start, scores[group], rows[group])

@@ -27,7 +27,7 @@ class NeighbourSearch:
     def find(self, predicted: Sums, parts: pl.DataFrame, count: int, spare: int = USUAL_FORMS) -> pl.DataFrame:
         """`query`, `word` and `cosine`, in order of query and then nearest first. `parts` has a row for each query."""
         if len(predicted) < MANY_QUERIES:
-            found = nearest_words(predicted[:], self.space(), count + spare).drop("rank")
+            found = nearest_words(predicted[:], self.space(), count + spare)
         else:
             from lexstore.analysis.nearest_sums import nearest_to_sums
 

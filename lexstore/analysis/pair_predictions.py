@@ -5,7 +5,7 @@ import polars as pl
 
 from lexstore.analysis.nearest import DENSITY_NEIGHBOURS
 from lexstore.analysis.neighbours import NeighbourSearch
-from lexstore.analysis.retrieval import blocks
+from lexstore.arrays import slices
 from lexstore.models.base import UNKNOWN, Model, Pairs
 from lexstore.models.compounds import PARTS, Compounds, Vectors, positions
 from lexstore.models.fits import Fits
@@ -36,7 +36,7 @@ def predictions(fits: Fits, name: str, fit: str, parts: pl.DataFrame, space: Vec
 
 def _as_fitted(model: Model, compounds: Compounds, parts: pl.DataFrame, space: Vectors) -> Sums:
     if not model.separable:
-        batches = (compounds.pairs_of(parts[rows], space) for rows in blocks(parts.height, PAIRS_AT_ONCE))
+        batches = (compounds.pairs_of(parts[rows], space) for rows in slices(parts.height, PAIRS_AT_ONCE))
         return Sums.of(np.concatenate([model.predict(pairs) for pairs in batches]))
     lefts, rights = (parts[part].unique(maintain_order=True) for part in PARTS)
 
@@ -66,7 +66,7 @@ def prediction_measures(predicted: Sums, parts: pl.DataFrame, space: Vectors) ->
 
 def neighbourhoods(predicted: Sums, parts: pl.DataFrame, search: NeighbourSearch) -> pl.DataFrame:
     """NEIGHBOURHOOD_COLUMNS, one row a pair."""
-    batches = blocks(parts.height, SEARCHES_AT_ONCE)
+    batches = slices(parts.height, SEARCHES_AT_ONCE)
     return pl.concat(_neighbourhoods(predicted.subset(rows), parts[rows], search) for rows in batches)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexstore.arrays import Floats, Ints, Mask, standard_rows
+from lexstore.arrays import Floats, Ints, Mask, slices, standard_rows
 
 TIE = 1e-7
 """Correlations this close are equal, since the vectors have no more digits. A rival that ties wins."""
@@ -42,7 +42,7 @@ class Targets:
     def ranks(self, predicted: Floats, own: Ints) -> Ints:
         """The rank, from 1, of each prediction's `own` target."""
         ranks = np.empty(len(own), np.int32)
-        for rows in blocks(len(own), TILE_ROWS):
+        for rows in slices(len(own), TILE_ROWS):
             ranks[rows] = 1 + self._rivals_ahead(standard_rows(predicted[rows].astype(np.float64)), own[rows])
         return ranks
 
@@ -54,7 +54,7 @@ class Targets:
         )
         single = double.astype(np.float32)
         ahead = np.zeros(len(own), np.int64)
-        for columns in blocks(len(self), TILE_COLUMNS):
+        for columns in slices(len(self), TILE_COLUMNS):
             scores = single @ self.single[columns].T
             has_own = (columns.start <= own) & (own < columns.stop)
             scores[has_own, own[has_own] - columns.start] = -np.inf
@@ -63,10 +63,6 @@ class Targets:
                 counts[unsure] = _count(double[unsure] @ self.double[columns].T >= threshold[unsure]) - has_own[unsure]
             ahead += counts
         return ahead
-
-
-def blocks(count: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
 def _count(flags: Mask) -> Ints:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lexstore.analysis.retrieval import TILE_ROWS, Targets, blocks
+from lexstore.analysis.retrieval import TILE_ROWS, Targets
 from lexstore.analysis.shortlist import LEAST_TARGETS, Shortlist
-from lexstore.arrays import Floats, Ints, Mask
+from lexstore.arrays import Floats, Ints, Mask, slices
 from lexstore.models.base import Model, Pairs
 
 # This many splits' predictions are in memory together, and share one look-up of each compound's rivals.
@@ -48,7 +48,7 @@ def try_splits(
         advance()
 
     with _threads() as pool:
-        for batch in blocks(len(splits), SPLITS_AT_ONCE):
+        for batch in slices(len(splits), SPLITS_AT_ONCE):
             if model.thread_safe:
                 list(pool.map(predict, range(batch.start, batch.stop)))
             else:
@@ -95,7 +95,7 @@ def _shortlists(predicted: Floats, held_out: Mask, targets: Targets, pool: Execu
         usual = np.einsum("scd,sc->cd", predicted[:, rows], (~held_out[:, rows]).astype(np.float32))
         return Shortlist.around(usual, np.arange(rows.start, rows.stop), targets)
 
-    return list(pool.map(around_training_predictions, blocks(len(targets), SHORTLIST_ROWS)))
+    return list(pool.map(around_training_predictions, slices(len(targets), SHORTLIST_ROWS)))
 
 
 def _proven(predicted: Floats, shortlists: list[Shortlist], targets: Targets, pool: Executor) -> tuple[Mask, Mask]:
@@ -117,7 +117,7 @@ def _ranks(predicted: Floats, wanted: Mask, targets: Targets, pool: Executor) ->
         places = splits[block], rows[block]
         ranks[places] = targets.ranks(predicted[places], rows[block])
 
-    list(pool.map(rank, blocks(len(rows), TILE_ROWS)))
+    list(pool.map(rank, slices(len(rows), TILE_ROWS)))
     return ranks
 
 

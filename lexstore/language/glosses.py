@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from lexstore.language.word_lists import Language, part_of_speech
+from lexstore.language.parts_of_speech import part_of_speech
+from lexstore.language.word_lists import Language
 
 BRACKETS = re.compile(r"[(\[（]([^)\]）]*)[)\]）]")
 SEPARATORS = re.compile(r"[/,;，；、]")

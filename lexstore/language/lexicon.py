@@ -5,17 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lexstore.language.case import fold_case
-from lexstore.language.word_lists import Language, part_of_speech
+from lexstore.language.parts_of_speech import is_name_or_function, part_of_speech
+from lexstore.language.word_lists import Language
 
 DEFAULT_IDEAS = 3000
 WELL_DEFINED = 0.5
 """Where this fraction of the common words have a definition, one without is a name or an inflected form."""
 FEW_EDGES = 8
 NOT_OF_A_WORD = re.compile(r"[\d'’.]")
-NAME_TAGS = {"nr", "ns", "nt", "nz", "np", "nnp", "nnps", "propn", "name"}
-FUNCTION_TAGS = {"pron", "pronoun", "det", "adp", "prep", "conj", "cconj", "sconj", "aux", "part", "num", "intj", "dt"}
-FUNCTION_TAGS |= {"in", "cc", "prp", "cd", "u", "p", "c", "m", "q", "y", "e"}
-OTHER_TAGS = NAME_TAGS | FUNCTION_TAGS
 
 
 @dataclass(frozen=True)
@@ -65,13 +62,13 @@ def content_words(commonest: list[str], lexicon: Lexicon, most: int) -> list[str
     top = words[:DEFAULT_IDEAS]
     needs_sense = len(top) > 100 and sum(bool(word.senses) for word in top) > WELL_DEFINED * len(top)
     needs_edges = len(top) > 100 and sum(word.edges >= FEW_EDGES for word in top) > WELL_DEFINED * len(top)
-    left_out = lists.function | lists.numerals | lists.offensive | lists.sensitive | lists.names | lists.unsuitable
+    left_out = lists.no_default_ideas
     # German capitalises its nouns, so a capital marks a name only where capitals are few.
     capitals_are_names = sum(word.word[0].isupper() for word in top) < len(top) / 4
 
     def is_content(word: Word) -> bool:
         text = word.word
-        if text.lower() in left_out or (word.tag or "").lower() in OTHER_TAGS:
+        if text.lower() in left_out or is_name_or_function(word.tag):
             return False
         if not text.isalpha() and (NOT_OF_A_WORD.search(text) or not any(map(str.isalpha, text))):
             return False

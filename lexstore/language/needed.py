@@ -19,14 +19,7 @@ def needed_words(world: World, language: Language) -> pl.DataFrame:
         )
     else:
         words = attested.select("idea", "pos", "languages", need=1)
-    left_out = (
-        language.function
-        | language.numerals
-        | language.offensive
-        | language.sensitive
-        | language.names
-        | language.unsuitable
-    )
-    words = words.filter(~pl.col("idea").is_in(sorted(left_out)), pl.col("pos").is_in(["noun", "verb", "adjective"]))
+    left_out = sorted(language.no_default_ideas)
+    words = words.filter(~pl.col("idea").is_in(left_out), pl.col("pos").is_in(["noun", "verb", "adjective"]))
     words = words.sort("need", pl.col("languages").fill_null(0), "idea", "pos", descending=[False, True, False, False])
     return words.select("pos", word="idea")

@@ -9,21 +9,6 @@ from pathlib import Path
 from lexstore.language.case import base_code
 
 DATA = Path(__file__).parent / "data"
-PARTS_OF_SPEECH = ("", "noun", "verb", "adjective")
-"""The empty one stands for any."""
-
-_TAGS = {
-    "noun": ("n", "nn", "nns", "noun"),
-    "verb": ("v", "vb", "vv", "verb"),
-    "adjective": ("a", "s", "jj", "adj", "adjective"),
-}
-_POS_OF_TAG = {tag: pos for pos, tags in _TAGS.items() for tag in tags}
-SHORTEST_STEM = 3
-
-
-def part_of_speech(tag: str | None) -> str:
-    """One of PARTS_OF_SPEECH, for a tag in any of the usual spellings."""
-    return _POS_OF_TAG.get((tag or "").strip(" .").lower(), "")
 
 
 @dataclass(frozen=True)
@@ -48,6 +33,15 @@ class Language:
     sensitive: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
     unsuitable: frozenset[str] = frozenset()
+
+    @property
+    def taboo(self) -> frozenset[str]:
+        return self.offensive | self.sensitive
+
+    @property
+    def no_default_ideas(self) -> frozenset[str]:
+        """The words that are ideas only when the user lists them."""
+        return self.function | self.numerals | self.taboo | self.names | self.unsuitable
 
     def lemma(self, word: str) -> str | None:
         """The word that this is an inflected form of, if it is one."""

@@ -51,6 +51,11 @@ def part_columns(written: pl.Expr, side: str) -> list[pl.Expr]:
 
 
 @cache
+def marked_gloss(word: str, pos: str) -> pl.Expr:
+    """The column `word`, with `to` in front where the column `pos` says that it is a verb."""
+    return pl.when(pl.col(pos) == "verb").then("to " + pl.col(word)).otherwise(word)
+
+
 def shipped_precedents(mined: Path = FOLDER) -> pl.DataFrame:
     written = written_senses().drop_nulls("pairs").with_row_index().with_columns(pl.col("pairs").str.split(";"))
     parts = pl.col("pairs").str.split(" + ")

@@ -1,1 +1,1 @@
-"""Tables out: plain text, spreadsheets and the HTML report."""
+"""Writes the HTML report, the dictionary and the R scripts."""

@@ -5,12 +5,12 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from lexstore.arrays import Floats, Ints, standard_rows
+from lexstore.arrays import Floats, Ints, cosines, nonzero_rows, standard_rows
 from lexstore.errors import LexstoreError
 from lexstore.models.base import UNKNOWN, Model, Pairs
 from lexstore.models.compounds import Compounds, positions
 from lexstore.models.registry import model_named
-from lexstore.scoring.evidence import BLOCK_CELLS, OFF_LIST, Evidence, at, cosines, nonzero_rows
+from lexstore.scoring.evidence import BLOCK_CELLS, OFF_LIST, Evidence, at
 from lexstore.scoring.scorer import Scorer, ScorerContext, Scores, Triples
 
 
@@ -66,13 +66,13 @@ class Composed(Scorer):
 
     def scores(self, triples: Triples) -> Scores:
         one, other = (cosines(self.units, triples.idea, part) for part in (triples.modifier, triples.head))
-        shares = self._listen(triples)[0]
+        shares = self._shares_and_rivals(triples)[0]
         return Scores(shares, one, other, shares)
 
     def rivals(self, triples: Triples) -> Ints:
-        return self._listen(triples)[1]
+        return self._shares_and_rivals(triples)[1]
 
-    def _listen(self, triples: Triples) -> tuple[Floats, Ints]:
+    def _shares_and_rivals(self, triples: Triples) -> tuple[Floats, Ints]:
         shares, rivals = np.zeros(len(triples.idea)), np.full(len(triples.idea), OFF_LIST)
         whole = self.has_vector[triples.idea] & self.has_vector[triples.modifier] & self.has_vector[triples.head]
         rows = np.flatnonzero(whole)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexstore.arrays import Floats, unit_rows
-from lexstore.scoring.evidence import Evidence, nonzero_rows
+from lexstore.arrays import Floats, nonzero_rows, unit_rows
+from lexstore.scoring.evidence import Evidence
 
 USUAL_MEAN, USUAL_SPREAD = 0.25, 0.15
 """A little above GloVe's mean and standard deviation for two common words, so that its cosines stay as they are."""

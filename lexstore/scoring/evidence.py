@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Floats, Ints, Mask, top_columns
+from lexstore.arrays import CACHED_ROWS, Floats, Ints, Mask, cosines, slices, top_columns
 from lexstore.models.compounds import Vectors
 from lexstore.scoring.weights import Relations
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 OFF_LIST = -1
 BLOCK_CELLS = 2_000_000
-RUN = 4096
 
 
 @dataclass(frozen=True)
@@ -126,20 +125,8 @@ def at_least(matrix: csr_array, least: float) -> csr_array:
 def row_products(matrix: csr_array, rows: Ints, others: Ints) -> Floats:
     """The dot product of each two rows."""
     matrix.sort_indices()
-    return np.concatenate([matrix[rows[run]].multiply(matrix[others[run]]).sum(axis=1) for run in _runs(len(rows))])
-
-
-def _runs(count: int) -> list[slice]:
-    """Runs short enough that the rows gathered for each stay in the cache."""
-    return [slice(start, start + RUN) for start in range(0, max(count, 1), RUN)]
-
-
-def nonzero_rows(vectors: Floats) -> Mask:
-    return np.asarray(vectors.any(axis=1))
-
-
-def cosines(units: Floats, rows: Ints, columns: Ints) -> Floats:
-    return np.concatenate([np.einsum("ij,ij->i", units[rows[run]], units[columns[run]]) for run in _runs(len(rows))])
+    runs = slices(max(len(rows), 1), CACHED_ROWS)
+    return np.concatenate([matrix[rows[run]].multiply(matrix[others[run]]).sum(axis=1) for run in runs])
 
 
 def nearest(units: Floats, ideas: Ints, usable: Mask, count: int) -> tuple[Ints, Ints]:

@@ -77,7 +77,7 @@ def gather(idea_data: IdeaData, settings: ScorerSettings, spare: int = 0) -> tup
     is_compounded = (rest != pl.col("start_word")) & rest.is_in(free_words)
     senses = idea_data.links.filter(pl.col("relation") == "Definition").select("term", "text", "weight").unique()
     alike = senses.join(senses, "text").select("term", "term_right", pl.col("weight") * pl.col("weight_right"))
-    avoided = lists.function | lists.offensive | lists.sensitive
+    avoided = lists.function | lists.taboo
     on_list = np.arange(size) < size - spare
     groups = [on_list, *([on_list & closed_roots(idea_data.ideas)] if settings.closed_roots else [])]
     precedents = tie_precedents(
@@ -99,7 +99,7 @@ def gather(idea_data: IdeaData, settings: ScorerSettings, spare: int = 0) -> tup
         is_no_part=listed(avoided),
         is_core=listed(lists.core | lists.numerals | avoided),
         is_name=listed(lists.names),
-        is_offensive=listed(lists.offensive | lists.sensitive),
+        is_offensive=listed(lists.taboo),
         links=Links(*(table[column].to_numpy() for column in LINK_COLUMNS)),
         relations=relations,
         opposite=joined_by(is_opposite),

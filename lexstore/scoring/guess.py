@@ -96,14 +96,14 @@ class Guess(Scorer):
         return np.maximum(modifier, head) + 3 * in_precedents, head - modifier + 3 * self.roles.of(ideas, parts).kind
 
     def features(self, triples: Triples) -> PairFeatures:
-        size, idea, roles, strays = len(self.evidence), triples.idea, [], []
+        size, idea, roles, other_senses = len(self.evidence), triples.idea, [], []
         terms: dict[str, Floats] = {}
         for role, part in zip(ROLES, (triples.modifier, triples.head), strict=True):
             cells, places = np.unique(idea.astype(np.int64) * size + part, return_inverse=True)
             ideas, parts = np.divmod(cells, size)
             terms |= {name: values[places] for name, values in self.part_terms(ideas, parts, role).items()}
             roles.append(self.roles.of(ideas, parts)[places])
-            strays.append(other_sense(self.evidence, ideas, parts)[places])
+            other_senses.append(other_sense(self.evidence, ideas, parts)[places])
         support = self.support.of_pairs(triples.keys(size))
         witnesses, first, later, gloss = (
             support[name].to_numpy() for name in ("witnesses", "first_listed", "later_listed", "gloss")
@@ -133,7 +133,7 @@ class Guess(Scorer):
             "precedent_rivals_listed": self.has_listed[idea],
         }
         flaws = self.roles.flaws(triples, *roles) | {
-            "other_sense": np.maximum(*strays),
+            "other_sense": np.maximum(*other_senses),
             "no_precedent": np.full(len(idea), len(self.evidence.precedents.triples) > 0),
         }
         flaws = {name: extent * (1 - vouched) for name, extent in flaws.items()}

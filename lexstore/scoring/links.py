@@ -4,7 +4,8 @@ import polars as pl
 
 from lexstore.language.glosses import Meaning
 from lexstore.language.lexicon import Lexicon
-from lexstore.language.word_lists import PARTS_OF_SPEECH, Language, part_of_speech
+from lexstore.language.parts_of_speech import PARTS_OF_SPEECH, part_of_speech
+from lexstore.language.word_lists import Language
 from lexstore.scoring.evidence import OFF_LIST
 from lexstore.scoring.weights import KIND, NONE, Relations
 

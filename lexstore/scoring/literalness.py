@@ -4,12 +4,12 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from lexstore.arrays import Floats, Ints
-from lexstore.scoring.evidence import Evidence, at, cosines, row_products
+from lexstore.arrays import Floats, Ints, cosines
+from lexstore.scoring.evidence import Evidence, at, row_products
 from lexstore.scoring.precedents import GLOSS
 
 IDIOM = 0.2
-STRAY_MARGIN, STEEPNESS = 0.1, 25.0
+OTHER_SENSE_MARGIN, STEEPNESS = 0.1, 25.0
 
 
 def literalness(evidence: Evidence) -> Floats:
@@ -47,5 +47,5 @@ def other_sense(evidence: Evidence, ideas: Ints, parts: Ints) -> Floats:
     cosine, is_own = pl.col("cosine"), pl.col("is_own")
     leads = rows.group_by("index").agg(lead=cosine.filter(~is_own).max() - cosine.filter(is_own).max())
     extent = np.zeros(len(ideas))
-    extent[leads["index"]] = expit(STEEPNESS * (leads["lead"].to_numpy() - STRAY_MARGIN))
+    extent[leads["index"]] = expit(STEEPNESS * (leads["lead"].to_numpy() - OTHER_SENSE_MARGIN))
     return extent

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from lexstore.arrays import Mask, top_columns, unit_rows
+from lexstore.arrays import Mask, cosines, top_columns, unit_rows
 from lexstore.language.world import World
 from lexstore.models.compounds import Vectors, positions
-from lexstore.scoring.evidence import blocks, cosines
+from lexstore.scoring.evidence import blocks
 
 # What is left of a match where the word is the same, and the part of speech or the sense is not.
 UNMARKED_POS, NOUN_FOR_ADJECTIVE, VERB_FOR_OTHER = 0.8, 0.75, 0.4

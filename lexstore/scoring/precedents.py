@@ -1,6 +1,5 @@
 """Ties precedents, which are about words and their senses, to the ideas on a list."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import polars as pl
 
 from lexstore.arrays import Floats, Mask
 from lexstore.language.glosses import Meaning
+from lexstore.language.parts_of_speech import plain_pos
 from lexstore.language.word_lists import Language
 from lexstore.language.world import MODEL_WRITTEN, World
 from lexstore.models.compounds import Vectors
@@ -16,19 +16,14 @@ from lexstore.scoring.senses import (
     QUERY,
     TextVectors,
     choose_senses,
-    content_words,
-    lookup_key,
-    plain_pos,
+    context_words,
+    headword_key,
     sense_inventory,
 )
-from lexstore.vocabulary.idea import Idea
 
 GLOSS = "gloss"
 """The source of the pair that a gloss of two words spells out."""
-SECOND_NAME, PARTIAL_GLOSS = 0.95, 0.7
-DESCRIBES = re.compile(r"defini|descri|sense|gloss", re.IGNORECASE)
-EXEMPLIFIES = re.compile(r"context|example", re.IGNORECASE)
-"""The headings of the user's columns that say what an idea means, and of those that only use it in a sentence."""
+PARTIAL_GLOSS = 0.7
 ROLES = ("modifier", "head")
 
 
@@ -50,51 +45,6 @@ class IdeaPrecedents:
     """First each idea's own word, then the words that describe each of `word_senses`."""
 
 
-def described(idea: Idea, with_examples: bool = True) -> str:
-    """Most words of an example are beside the point, so it serves only where nothing else is said."""
-    said, used = (
-        "; ".join(cell for heading, cell in sorted(idea.other.items()) if cell and headings.search(heading))
-        for headings in (DESCRIBES, EXEMPLIFIES)
-    )
-    is_telling = set(re.findall(r"\w+", said.lower())) - set(re.findall(r"\w+", idea.gloss.lower()))
-    return said if is_telling or not with_examples else used
-
-
-def name_queries(ideas: Sequence[Idea], meanings: Sequence[Meaning], world: World, language: Language) -> pl.DataFrame:
-    """A row for each word that names an idea, with what the user says of its sense."""
-    headwords = set(world.senses.filter(source=MODEL_WRITTEN)["idea"])
-
-    def with_lemmas(names: Sequence[str]) -> list[str]:
-        return [*names, *(lemma for name in names if name not in headwords and (lemma := language.lemma(name)))]
-
-    rows = [
-        (
-            row,
-            name,
-            meaning.pos,
-            "; ".join([meaning.note, described(idea)]),
-            " ".join(meaning.names),
-            SECOND_NAME if place else 1.0,
-        )
-        for row, (idea, meaning) in enumerate(zip(ideas, meanings, strict=True))
-        for place, name in enumerate(with_lemmas(meaning.names))
-    ]
-    schema = {
-        "idea": pl.UInt32,
-        "word": pl.String,
-        "pos": pl.String,
-        "note": pl.String,
-        "all": pl.String,
-        "share": pl.Float64,
-    }
-    names = pl.DataFrame(rows, schema, orient="row").with_columns(lookup_key(pl.col("word")))
-    context = content_words(pl.concat_str("note", "all", separator="; "), language)
-    names = names.with_columns(
-        context=context.list.set_difference(pl.col("word").str.split(" ")), text=pl.lit(None, pl.String), no_verb=False
-    )
-    return names.unique(["idea", "word"], keep="first", maintain_order=True).select("idea", "share", *QUERY)
-
-
 def by_role(precedents: pl.DataFrame) -> pl.DataFrame:
     """With the columns of `left` and `right` as those of `modifier` and `head`."""
     is_turned = pl.col("head").eq_missing("left")
@@ -110,7 +60,7 @@ def words_needed(names: pl.DataFrame, world: World, language: Language) -> pl.Se
     """Every word whose vector `tie_precedents` or the analogies may look at."""
     words = pl.concat(world.precedents[column].unique() for column in ("idea", "left_word", "right_word"))
     senses = world.senses.filter(pl.col("idea").is_in(pl.concat([names["word"], words]).implode()))
-    described = senses.select(content_words(pl.col("sense"), language)).to_series()
+    described = senses.select(context_words(pl.col("sense"), language)).to_series()
     return pl.concat([words, names["word"], names["context"].explode(), described.explode()]).drop_nulls().unique()
 
 
@@ -211,10 +161,10 @@ def _numbered_parts(precedents: pl.DataFrame, language: Language) -> tuple[pl.Da
         precedents = precedents.with_columns(numbers.alias(f"{role}_part"))
     return precedents, parts.select(
         "part",
-        word=lookup_key(pl.col("word")),
+        word=headword_key(pl.col("word")),
         pos=plain_pos(parts["pos"]),
         text="sense",
-        context=content_words(pl.col("sense"), language),
+        context=context_words(pl.col("sense"), language),
         no_verb=pl.col("pos").is_null(),
     )
 

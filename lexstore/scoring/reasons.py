@@ -3,8 +3,8 @@
 import polars as pl
 
 from lexstore.arrays import Floats, Mask
-from lexstore.language.world import DICTIONARIES, World
-from lexstore.scoring.evidence import Evidence
+from lexstore.language.world import DICTIONARIES, World, marked_gloss
+from lexstore.scoring.evidence import OFF_LIST, Evidence
 from lexstore.scoring.precedents import GLOSS
 from lexstore.scoring.scorer import Scorer, Scores, Triples
 
@@ -44,7 +44,7 @@ def with_reasons(
         right_word=glosses.gather(rows[right]),
         quality=number(scores.quality),
         share=number(scores.share),
-        rival=glosses.gather(pl.Series(scorer.rivals(triples)).replace(-1, None)),
+        rival=glosses.gather(pl.Series(scorer.rivals(triples)).replace(OFF_LIST, None)),
         left_cue=number(cues[left]),
         right_cue=number(cues[right]),
         left_link=link(left),
@@ -128,7 +128,7 @@ def shared_words(evidence: Evidence, world: World, wanted: Mask, glosses: pl.Ser
         .group_by("row", maintain_order=True)
         .head(SHARED_WORDS)
     )
-    meaning = pl.when(other_pos="verb").then("to " + pl.col("other")).otherwise("other")
+    meaning = marked_gloss("other", "other_pos")
     return rows.select(
         idea=glosses.gather(rows["row"]), meaning=meaning, languages="languages", families="families", example="example"
     )

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import diags_array
 from scipy.special import expit
 
-from lexstore.arrays import Floats, Ints, Mask, unit_rows
+from lexstore.arrays import Floats, Ints, Mask, cosines, nonzero_rows, unit_rows
 from lexstore.scoring.cosine_scale import Scale
-from lexstore.scoring.evidence import OFF_LIST, Evidence, at, at_least, cosines, nonzero_rows, row_products, sums
+from lexstore.scoring.evidence import OFF_LIST, Evidence, at, at_least, row_products, sums
 from lexstore.scoring.scorer import Triples
 from lexstore.scoring.weights import KIND, SAME, TRAIT
 

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Floats, unit_rows
-from lexstore.language.word_lists import Language, part_of_speech
+from lexstore.arrays import Floats, cosines, unit_rows
+from lexstore.language.parts_of_speech import plain_pos
+from lexstore.language.word_lists import Language
 from lexstore.language.world import MODEL_WRITTEN, World
 from lexstore.models.compounds import Vectors, positions
-from lexstore.scoring.evidence import cosines
 
 # These are terms of a sense's log odds. A word keeps its commonest sense unless the context clearly speaks for another.
 CONTEXT_COSINE, SHARED_WORD = 7.0, 1.2
@@ -27,16 +27,12 @@ QUERY: dict[str, Any] = {
 """What is said of a word. `pos` is empty for any, and `text` may be one of its senses, word for word."""
 
 
-def lookup_key(word: pl.Expr) -> pl.Expr:
+def headword_key(word: pl.Expr) -> pl.Expr:
     """`Mother-in-law` and `mother in law` are one word."""
     return word.str.to_lowercase().str.replace_all(r"[\s_-]+", " ")
 
 
-def plain_pos(tags: pl.Series) -> pl.Series:
-    return tags.fill_null("").replace({tag: part_of_speech(tag) for tag in tags.unique().drop_nulls()})
-
-
-def content_words(text: pl.Expr, language: Language) -> pl.Expr:
+def context_words(text: pl.Expr, language: Language) -> pl.Expr:
     """Without the function words, and without what is denied: `the substance, not the vessel`."""
     text = text.fill_null("").str.to_lowercase()
     if language.negations:
@@ -47,12 +43,12 @@ def content_words(text: pl.Expr, language: Language) -> pl.Expr:
 def sense_inventory(world: World, words: pl.Series, language: Language) -> pl.DataFrame:
     """The senses of these words by each source, with their `prior` log odds and the `words` that describe them."""
     identity = ["source", "idea", "pos", "sense"]
-    is_wanted = lookup_key(pl.col("idea")).is_in(words.implode())
+    is_wanted = headword_key(pl.col("idea")).is_in(words.implode())
     listed = world.senses.filter(is_wanted)
     unlisted = world.precedents.filter(is_wanted).select(identity).unique(maintain_order=True)
     unlisted = unlisted.join(listed, identity, "anti", nulls_equal=True, maintain_order="left")
     senses = pl.concat([listed, unlisted], how="diagonal").with_row_index("sense_id")
-    senses = senses.with_columns(word=lookup_key(pl.col("idea")), tag="pos", pos=plain_pos(senses["pos"]))
+    senses = senses.with_columns(word=headword_key(pl.col("idea")), tag="pos", pos=plain_pos(senses["pos"]))
     rank = pl.col("sense_rank").fill_null(pl.int_range(1, pl.len() + 1).over("source", "word", "pos"))
     # Of a word's parts of speech, the one that most languages translate is likeliest, or else the one listed first.
     translated = pl.col("languages").fill_null(0).max().over("word", "pos") + 10
@@ -61,7 +57,7 @@ def sense_inventory(world: World, words: pl.Series, language: Language) -> pl.Da
     description = pl.concat_str("sense", pl.col("pairs").str.extract("^([^;]*)"), separator=" ", ignore_nulls=True)
     return senses.with_columns(
         prior=LATER_SENSE * (rank - 1).sqrt() + pos_prior,
-        words=content_words(description, language).list.set_difference(pl.col("word").str.split(" ")),
+        words=context_words(description, language).list.set_difference(pl.col("word").str.split(" ")),
     )
 
 
@@ -97,14 +93,14 @@ def choose_senses(queries: pl.DataFrame, inventory: pl.DataFrame, texts: TextVec
     described = others.drop_nulls("sense").select(
         "word", "pos", query="sense_id", text="sense", context="words", no_verb=False
     )
-    homes = likeliest(described).select(sense_id="query", home="sense_id")
+    coarse_of_fine = likeliest(described).select(sense_id="query", coarse_id="sense_id")
     informed = queries.join(coarse.select("query", chosen="sense_id", chosen_pos="pos"), "query", "left")
     informed = informed.with_columns(
         pl.when(pos="").then(pl.col("chosen_pos").fill_null("")).otherwise("pos").alias("pos")
     )
-    candidates = _candidates(informed, others).join(homes, "sense_id", "left", maintain_order="left")
+    candidates = _candidates(informed, others).join(coarse_of_fine, "sense_id", "left", maintain_order="left")
     is_named = pl.col("text").eq_missing(pl.col("sense")) & pl.col("text").is_not_null()
-    fine = _weighed(candidates.filter((pl.col("home") == pl.col("chosen")).fill_null(True) | is_named), texts)
+    fine = _weighed(candidates.filter((pl.col("coarse_id") == pl.col("chosen")).fill_null(True) | is_named), texts)
     return pl.concat([coarse, fine.filter(pl.col("weight") >= LEAST_WEIGHT)]).sort("query", maintain_order=True)
 
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from lexstore.arrays import Floats, Ints
 from lexstore.errors import note
-from lexstore.language.word_lists import PARTS_OF_SPEECH
+from lexstore.language.parts_of_speech import PARTS_OF_SPEECH
 
-ROLES = ("trait", "kind", "same", "none")
-TRAIT, KIND, SAME, NONE = range(len(ROLES))
+RELATION_ROLES = ("trait", "kind", "same", "none")
+TRAIT, KIND, SAME, NONE = range(len(RELATION_ROLES))
 Weights = Mapping[str, float]
 
 
@@ -51,7 +51,7 @@ class Relations:
         table = _shipped("relations")["relations"]
         other = table["other"] | dict(changes.get("other", {}))
         rows = [table.get(name, other) | dict(changes.get(name, {})) for name in names]
-        role = np.array([ROLES.index(row["role"]) for row in rows], int)
+        role = np.array([RELATION_ROLES.index(row["role"]) for row in rows], int)
         strength, rank = (np.array([row[column] for row in rows], np.float32) for column in ("strength", "rank"))
         start, end = (
             np.array([PARTS_OF_SPEECH.index(row.get(end, "")) for row in rows], int) for end in ("start", "end")

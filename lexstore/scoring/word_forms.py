@@ -4,23 +4,25 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from lexstore.arrays import Floats, unit_rows
+from lexstore.arrays import Floats, cosines, nonzero_rows, unit_rows
 from lexstore.language.glosses import Meaning
-from lexstore.language.word_lists import SHORTEST_STEM, Language
+from lexstore.language.word_lists import Language
 from lexstore.models.compounds import Vectors
-from lexstore.scoring.evidence import cosines, nonzero_rows, square
+from lexstore.scoring.evidence import square
 
 FORM_COSINE = 0.3
 """Words with one stem are forms of each other only when they are this close: `corner` is no form of `corn`."""
 STAND_IN_COSINE = 0.55
 """A derived word stands for a listed one, and words that start alike are one, only when this close."""
-LONGEST = 40
+SHORTEST_STEM, LONGEST_WORD = 3, 40
 
 
 def _cuts(words: pl.Series) -> pl.DataFrame:
     """Each word, cut in two at every place."""
     word, cut = pl.col("word").str.to_lowercase(), pl.col("cut")
-    cuts = words.unique().to_frame("word").with_columns(cut=pl.int_ranges(1, word.str.len_chars().clip(0, LONGEST)))
+    cuts = (
+        words.unique().to_frame("word").with_columns(cut=pl.int_ranges(1, word.str.len_chars().clip(0, LONGEST_WORD)))
+    )
     return cuts.explode("cut").select("word", start=word.str.slice(0, cut), rest=word.str.slice(cut))
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lexstore.arrays import Floats, Ints
-from lexstore.scoring.evidence import Evidence, at, cosines
+from lexstore.arrays import Floats, Ints, cosines
+from lexstore.scoring.evidence import Evidence, at
 from lexstore.scoring.scorer import Scorer, ScorerContext, Scores, Triples
 
 

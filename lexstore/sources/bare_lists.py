@@ -3,7 +3,7 @@
 import re
 
 from lexstore.errors import SourceError
-from lexstore.language.word_lists import part_of_speech
+from lexstore.language.parts_of_speech import part_of_speech
 from lexstore.sources.grid import Grid
 from lexstore.sources.source import Source
 

@@ -9,12 +9,13 @@ from lexstore.errors import require_one_of
 from lexstore.language.glosses import Meaning, read_gloss, understand
 from lexstore.language.lexicon import DEFAULT_IDEAS, Lexicon, Word, content_words
 from lexstore.language.needed import needed_words
-from lexstore.language.world import DICTIONARIES, MODEL_WRITTEN, World, world_of
+from lexstore.language.parts_of_speech import plain_pos
+from lexstore.language.world import DICTIONARIES, MODEL_WRITTEN, World, marked_gloss, world_of
 from lexstore.scoring.gathering import IdeaData
 from lexstore.scoring.links import name_table
 from lexstore.scoring.pool import require_scorable, scorer_class
-from lexstore.scoring.precedents import described, name_queries, words_needed
-from lexstore.scoring.senses import plain_pos
+from lexstore.scoring.precedents import words_needed
+from lexstore.scoring.sense_queries import described, name_queries
 from lexstore.store.connection import Connection
 from lexstore.store.loading import load_compounds, load_vectors
 from lexstore.store.metadata import store_language
@@ -97,7 +98,7 @@ def default_ideas(connection: Connection, without: Sequence[str] = ()) -> list[I
     known = [word for word in read_lexicon(connection, needed["word"]).words.values() if word.says_something]
     needed = needed.filter(pl.col("word").is_in([word.word for word in known]))
     # A verb is marked, so that it can stand beside the noun. Of a noun and an adjective, the more needed stays.
-    gloss = pl.when(pos="verb").then("to " + pl.col("word")).otherwise("word")
+    gloss = marked_gloss("word", "pos")
     needed = needed.select(gloss.alias("gloss"), "pos").unique("gloss", keep="first", maintain_order=True)
     if needed.height < DEFAULT_IDEAS:
         return [Idea(word) for word in common_words(connection)]
@@ -112,4 +113,4 @@ def read_usage(connection: Connection, ideas: Sequence[Idea]) -> IdeaUsage:
     found = load_vectors(connection, pl.Series(list(terms.values()), dtype=pl.String))
     rows = dict(zip(found.words, found.matrix, strict=True))
     vectors = {gloss: rows[term] for gloss, term in terms.items() if term in rows}
-    return IdeaUsage(commonest, vectors, lexicon.language.offensive | lexicon.language.sensitive)
+    return IdeaUsage(commonest, vectors, lexicon.language.taboo)

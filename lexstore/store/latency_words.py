@@ -6,9 +6,9 @@ import polars as pl
 
 from lexstore.analysis.attrition import Attrition
 from lexstore.analysis.item_columns import ItemColumns
-from lexstore.analysis.latency import MODEL_MEASURES
 from lexstore.analysis.latency_items import FROM_LATENCIES, accurate_words, require_words, word_columns
 from lexstore.analysis.latency_settings import ERROR_RATE_LIMIT, LatencySettings
+from lexstore.analysis.regressions import MODEL_MEASURES
 from lexstore.errors import LexstoreError, note, option, require_one_of
 from lexstore.store.connection import Connection, wrap_duckdb_errors
 from lexstore.store.conversion_advice import SAMPLE, conversion_advice

@@ -1,19 +1,15 @@
 """The measures that need no model: what the view `word_measures` cannot work out, and the same for any pair."""
 
-import numpy as np
 import polars as pl
 
 from lexstore.analysis.nearest import neighbourhood_densities
-from lexstore.analysis.retrieval import blocks
-from lexstore.arrays import Ints, unit_rows
+from lexstore.arrays import Ints, cosines, unit_rows
 from lexstore.models.compounds import PARTS, Vectors, positions
 from lexstore.store.connection import Connection
 from lexstore.store.freshness import digests
 from lexstore.store.loading import load_vectors
 from lexstore.store.metadata import read_settings, write_settings
 from lexstore.store.queries import named_query
-
-ROWS_AT_ONCE = 2048
 
 
 def store_densities(connection: Connection) -> None:
@@ -46,18 +42,16 @@ def pair_measures(connection: Connection, parts: pl.DataFrame, leave_out: bool) 
     left, right, own = (positions(rows[name], space.words) for name in (*PARTS, "word"))
     directions = unit_rows(space.matrix)
 
-    def cosines(first: Ints, second: Ints) -> pl.Series:
-        batches = blocks(rows.height, ROWS_AT_ONCE)
-        products = [np.einsum("ij,ij->i", directions[first[batch]], directions[second[batch]]) for batch in batches]
-        return pl.Series(np.concatenate(products).clip(-1, 1), dtype=pl.Float64)
+    def similarities(first: Ints, second: Ints) -> pl.Series:
+        return pl.Series(cosines(directions, first, second).clip(-1, 1), dtype=pl.Float64)
 
-    to_left, to_right = (cosines(own, part).set(~has_vector, None) for part in (left, right))
+    to_left, to_right = (similarities(own, part).set(~has_vector, None) for part in (left, right))
     rows = rows.with_columns(
         attested=words.is_not_null(),
         left_similarity=to_left,
         right_similarity=to_right,
         similarity_difference=to_left - to_right,
-        constituent_similarity=cosines(left, right),
+        constituent_similarity=similarities(left, right),
     )
     attested = words.filter(has_vector).unique()
     rows = rows.join(_densities(connection, Vectors(attested, space[attested])), "word", "left", maintain_order="left")

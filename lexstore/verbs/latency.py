@@ -9,9 +9,9 @@ import polars as pl
 from lexstore.analysis.gam.formula import parse_formula
 from lexstore.analysis.gam.terms import Term
 from lexstore.analysis.item_columns import ItemColumns
-from lexstore.analysis.latency import MODEL_MEASURES, regress, variant_terms, with_covariates
 from lexstore.analysis.latency_items import complete_items, require_values, require_variation, with_response
 from lexstore.analysis.latency_settings import OWN_FORMULA, LatencySettings
+from lexstore.analysis.regressions import MODEL_MEASURES, regress, variant_terms, with_covariates
 from lexstore.models.fits import Fits
 from lexstore.models.measures import measures
 from lexstore.models.selection import Models, select_models

@@ -1,6 +1,5 @@
 """Chooses stimuli for two conditions, matched pair by pair."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexstore.analysis.item_columns import without_log
 from lexstore.analysis.matching import BALANCED, CONDITION, balance_table, conditions_of, matched_pairs
 from lexstore.analysis.stimulus_checks import measure_values, usable_items
 from lexstore.errors import LexstoreError, first_few, note, option, require_one_of
@@ -21,7 +21,6 @@ from lexstore.store.stimuli import MAX_STIMULI, read_stimuli, with_plain_heading
 from lexstore.store.stimulus_measures import with_measures
 
 MAX_PAIRS = 500
-LOGGED = re.compile(r"log\((.+)\)")
 
 
 def match(
@@ -35,7 +34,7 @@ def match(
     encoding: str | None,
     progress: Progress,
 ) -> Matching:
-    origins = {measure: logged[1].strip() if (logged := LOGGED.fullmatch(measure)) else measure for measure in on}
+    origins = {measure: without_log(measure) for measure in on}
     _check(by, list(origins.values()), n, max_uses, model)
     needed = list(dict.fromkeys([by, *origins.values()]))
     source = given_table(path, given, "items", MAX_STIMULI, as_query=True, encoding=encoding)

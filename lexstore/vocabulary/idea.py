@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-Pair = tuple[str, str]
 Parts = tuple[str, ...]
 """The glosses of two or more ideas, in the order of the word. Each may be a compound itself."""
 

@@ -5,7 +5,7 @@ from uuid import UUID, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from lexstore import __version__
-from lexstore.language.word_lists import part_of_speech
+from lexstore.language.parts_of_speech import part_of_speech
 from lexstore.report.dictionary.entries import Dictionary, Entry, Sense
 
 NAMESPACE = UUID("0d0f6c0e-5b0a-4f43-9c52-6f1f3f7e8a21")

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 from matplotlib.axes import Axes
+
+from lexstore.report.page.wording import plural
 
 Panel = Callable[[Axes], None]
 
@@ -94,14 +95,6 @@ Block = Chart | Table | Listing | Glossary | Counts | Remark | Heading
 class Section:
     title: str
     blocks: Sequence[Block]
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def timestamp(row: dict[str, Any]) -> str:
-    return f"{row['created_at']:%Y-%m-%d %H:%M} UTC"
 
 
 def older_runs(count: int, table: str) -> list[Block]:

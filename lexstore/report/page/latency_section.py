@@ -38,7 +38,7 @@ def _blocks(saved: LatencyRun) -> list[Block]:
     run, scales = saved.run, Scales(saved.run)
     fits, variants = [fit for fit in FITS if fit in run["fits"]], run["variants"]
     blocks = _comparison(saved, scales, fits) + _tables(saved, scales, fits)
-    if run["mean_response"] is None:  # An early run, whose latencies have since left the store.
+    if run["mean_response"] is None:  # The run is of format 1, and its latencies have left the store.
         return blocks
     effects = saved.effects.filter(pl.col("variant").fill_null(variants[0]) == variants[0], fit=fits[0])
     which = FITS[fits[0]] + (f", with {variant_name(variants[0])}." if len(variants) > 1 else ".")
@@ -54,7 +54,7 @@ def _comparison(saved: LatencyRun, scales: Scales, fits: Sequence[str]) -> list[
             _aics,
             models.filter(fit=fit, variant=variant),
             models["delta_aic"],
-            FITS[fit] + f": {variant_name(variant)}" * (len(variants) > 1),
+            f"{FITS[fit]}: {variant_name(variant)}" if len(variants) > 1 else FITS[fit],
         )
         for variant in variants
         for fit in fits

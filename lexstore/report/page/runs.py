@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lexstore.analysis.latency_settings import ERROR_RATE_LIMIT
+from lexstore.analysis.latency_settings import default_error_rate, default_transform
 from lexstore.models.registry import MODELS
-from lexstore.report.page.blocks import Block, Heading, Remark, plural, timestamp
+from lexstore.report.page.blocks import Block, Heading, Remark
 from lexstore.report.page.contents import Row
-from lexstore.report.page.wording import enumerated, heading, in_sentence
+from lexstore.report.page.wording import enumerated, heading, in_sentence, plural, timestamp
 
 SPLITS = {"random": "random splits", "frequency": "the rarest words held out", "query": "chosen words held out"}
 TRANSFORMS = {"inverse": "as −1000 / x", "log": "as logarithms", "none": "untransformed"}
@@ -37,7 +37,7 @@ def evaluation_opening(run: Row, shown: Sequence[Row], data_digest: int) -> list
 
 def latency_opening(run: Row, shown: Sequence[Row], data_digest: int) -> list[Block]:
     response = run["response"] or "rt"
-    usual_transform, usual_limit = ("inverse", ERROR_RATE_LIMIT) if response == "rt" else ("none", 1)
+    usual_transform, usual_limit = default_transform(response), default_error_rate(response)
     options = {
         "dataset": run["dataset"],
         "fit": run["fits"][0] if len(run["fits"]) == 1 else None,
@@ -81,8 +81,8 @@ def _repetition(verb: str, run: Row, options: dict[str, Any], data_digest: int) 
         return Remark(f"{changed}{advice}, as {enumerated(own)} is your own.")
     words = [verb]
     for name, value in ({"models": run["models"]} | given).items():
-        flag = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
-        words += (
-            [flag] if isinstance(value, bool) else [flag, ",".join(value) if isinstance(value, list) else str(value)]
-        )
+        flag = name.replace("_", "-")
+        words.append(f"--no-{flag}" if value is False else f"--{flag}")
+        if not isinstance(value, bool):
+            words.append(",".join(value) if isinstance(value, list) else str(value))
     return Remark(f"{changed}To repeat it:", words, folded=not changed)

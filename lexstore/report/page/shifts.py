@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lexstore.arrays import Floats, unit_rows
-from lexstore.report.page.blocks import Chart, plural
+from lexstore.report.page.blocks import Chart
 from lexstore.report.page.contents import Family
 from lexstore.report.page.figure_style import GREY, INK, label, style
+from lexstore.report.page.wording import plural
 
 MAX_LABELS = 16
 # The room that a narrow character takes, as shares of the panel.

@@ -10,19 +10,10 @@ from matplotlib.ticker import MaxNLocator
 
 from lexstore.flaws import flaws_in_words
 from lexstore.formatting import filled
-from lexstore.report.page.blocks import (
-    Block,
-    Chart,
-    Counts,
-    Detail,
-    Heading,
-    Listing,
-    Remark,
-    Section,
-    timestamp,
-)
+from lexstore.report.page.blocks import Block, Chart, Counts, Detail, Heading, Listing, Remark, Section
 from lexstore.report.page.contents import Row, Vocabulary
 from lexstore.report.page.figure_style import ACCENT
+from lexstore.report.page.wording import timestamp
 from lexstore.vocabulary.changes import readable_changes
 from lexstore.vocabulary.idea import PINNED
 

@@ -1,6 +1,7 @@
 """What the page calls each column and value, so that a table and a chart name one thing alike."""
 
 from collections.abc import Iterable
+from typing import Any
 
 HEADINGS = {
     "aic": "AIC",
@@ -81,3 +82,11 @@ def enumerated(items: Iterable[str]) -> str:
 
 def model_glossary(models: Iterable[str]) -> list[tuple[str, str]]:
     return [(model, f"{capitalised(MODELS.get(model, 'a model of your own'))}.") for model in models]
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def timestamp(row: dict[str, Any]) -> str:
+    return f"{row['created_at']:%Y-%m-%d %H:%M} UTC"

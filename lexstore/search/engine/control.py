@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from lexstore.search.engine.layout import Layout, State
+from lexstore.search.engine.state_layout import Layout, State
 
 HOT, COLD = 0.2, 0.025
 """The temperatures to cool between, as shares of what a worsening edit loses on average."""
@@ -28,7 +28,7 @@ class Control:
         self.price = 0.0
         self.loss = 1.0
         self.temperature = 0.0
-        self.reach = math.ceil(math.sqrt(len(layout.ideas)))
+        self.max_step = math.ceil(math.sqrt(len(layout.ideas)))
         """The most compounds by which the count is pushed at once; a larger push would overshoot."""
 
     def cool(self, progress: float) -> None:
@@ -44,7 +44,7 @@ class Control:
         count = int(state.totals[0]["count"])
         low, high = self._target()
         missing = min(max(count, low), high) - count
-        near = self.temperature * min(max(missing / self.reach, -1), 1)
+        near = self.temperature * min(max(missing / self.max_step, -1), 1)
         far = self.loss * missing / len(self.layout.ideas) / 2
         price = self.price + max(near, far, key=abs)
         is_range = self.layout.min_compounds < self.layout.max_compounds
@@ -55,28 +55,28 @@ class Control:
         limit = PRICE_LIMIT * (1 + 8 * abs(self.penalty))
         self.price = float(np.clip(price, -limit, limit))
 
-    def aim_softly(self, state: State) -> None:
+    def use_soft_bounds(self, state: State) -> None:
         """Let the count stray a little, which lets an edit in one place pay for one in another."""
         count = int(state.totals[0]["count"])
         low, high = self._target()
-        low, high = min(low, count + self.reach), max(high, count - self.reach)
-        self._aim(state, self.price, self.temperature / self.reach, low, high)
+        low, high = min(low, count + self.max_step), max(high, count - self.max_step)
+        self._set_objective(state, self.price, self.temperature / self.max_step, low, high)
 
-    def aim_at_bounds(self, state: State, stiffness: float) -> None:
+    def use_penalised_bounds(self, state: State, stiffness: float) -> None:
         """Keep the price, and charge `stiffness` times the square of any excess."""
-        self._aim(state, self.price, stiffness, self.layout.min_compounds, self.layout.max_compounds)
+        self._set_objective(state, self.price, stiffness, self.layout.min_compounds, self.layout.max_compounds)
 
-    def aim_strictly(self, state: State) -> None:
+    def use_hard_bounds(self, state: State) -> None:
         """Put the count before anything that an edit can gain."""
-        wall = 100.0 * (1 + abs(self.penalty)) * (len(self.layout.ideas) + len(self.layout.pinned))
-        self._aim(state, 0.0, wall, self.layout.min_compounds, self.layout.max_compounds)
+        prohibitive = 100.0 * (1 + abs(self.penalty)) * (len(self.layout.ideas) + len(self.layout.pinned))
+        self._set_objective(state, 0.0, prohibitive, self.layout.min_compounds, self.layout.max_compounds)
 
     def _target(self) -> tuple[int, int]:
         """The counts to steer for. A price is only there to hold the count at one of its bounds."""
         least, most = self.layout.min_compounds, self.layout.max_compounds
         return most if self.price < 0 else least, least if self.price > 0 else most
 
-    def _aim(self, state: State, price: float, stiffness: float, low: int, high: int) -> None:
+    def _set_objective(self, state: State, price: float, stiffness: float, low: int, high: int) -> None:
         totals = state.totals[0]
         totals["penalty"], totals["price"], totals["stiffness"] = self.penalty, price, stiffness
         totals["low"], totals["high"] = low, high

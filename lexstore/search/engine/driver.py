@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from lexstore.search.engine.greedy import earlier_choices, greedy_choices
-from lexstore.search.engine.layout import lay_out
+from lexstore.search.engine.state_layout import lay_out
 from lexstore.search.engine.worker import Solution, Worker
 from lexstore.search.problem import Budget, Goal, Outcome, Pool, score
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexstore.arrays import Ints
-from lexstore.search.engine.layout import ROOT, Layout
+from lexstore.search.engine.state_layout import ROOT, Layout
 
 
 def take_in_order(layout: Layout, rows: Ints, limit: int) -> Ints:

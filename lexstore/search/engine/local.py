@@ -3,9 +3,9 @@
 import numpy as np
 
 from lexstore.arrays import Ints
-from lexstore.search.engine.layout import BLOCKED, NOBODY, ROOT, State
 from lexstore.search.engine.moves import best_row, force, roll_out
 from lexstore.search.engine.state import TOLERANCE, begin, choose, improvement, inner, kernel, undo, uniform
+from lexstore.search.engine.state_layout import BLOCKED, NOBODY, ROOT, State
 
 
 @inner

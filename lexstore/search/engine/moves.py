@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lexstore.search.engine.layout import BLOCKED, NOBODY, ROOT, State
 from lexstore.search.engine.state import TOLERANCE, choose, count_effect, inner
+from lexstore.search.engine.state_layout import BLOCKED, NOBODY, ROOT, State
 
 
 @inner
@@ -18,8 +18,9 @@ def enqueue(state: State, idea: int) -> None:
 
 @inner
 def marginal_gain(state: State, idea: int) -> float:
-    """What an idea's compound adds to the objective, the count aside. For a root, it is the least that a
-    compound must add to make up for the change in the count.
+    """What an idea's compound adds to the objective, the count aside.
+
+    For a root, it is the least that a compound must add to make up for the change in the count.
     """
     totals, row = state.totals[0], state.words[idea].row
     if row == ROOT:

@@ -5,7 +5,7 @@ from numba import njit
 
 from lexstore.arrays import Ints
 from lexstore.compiled import cached
-from lexstore.search.engine.layout import BLOCKED, NOBODY, ROOT, State
+from lexstore.search.engine.state_layout import BLOCKED, NOBODY, ROOT, State
 
 # No kernel allocates, so reference counting is off: it would take most of the time of a call.
 kernel = cached(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)

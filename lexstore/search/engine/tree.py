@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from lexstore.arrays import Ints
-from lexstore.search.engine.layout import MAX_DEPTH, NOBODY, ROOT, Records, State, record
 from lexstore.search.engine.moves import force, is_open, marginal_gain, roll_out
 from lexstore.search.engine.state import TOLERANCE, begin, improvement, inner, kernel, undo, uniform
+from lexstore.search.engine.state_layout import MAX_DEPTH, NOBODY, ROOT, Records, State, record
 
 NODE = record("parent first_child sibling children visits row next_idea is_full is_spent", "prior value")
 SIMULATIONS_PER_TREE = 48

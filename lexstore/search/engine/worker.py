@@ -8,9 +8,9 @@ import numpy as np
 
 from lexstore.arrays import Ints
 from lexstore.search.engine.control import Control
-from lexstore.search.engine.layout import Layout, State
 from lexstore.search.engine.local import anneal, fuse
 from lexstore.search.engine.state import TOLERANCE, restore
+from lexstore.search.engine.state_layout import Layout, State
 from lexstore.search.engine.tree import new_nodes, search_trees
 
 EXPLORATION = 1.0
@@ -63,15 +63,15 @@ class Worker:
         if self.layout.is_ratio:
             # Few roots are used more than twice, which puts the ratio near a third of a quality.
             control.penalty = float(self.draft.rows["gain"].mean()) / 3
-        control.aim_at_bounds(self.draft, 0.0)
+        control.use_penalised_bounds(self.draft, 0.0)
         self.descend(2)
         control.loss = self.descend(1) or control.loss
-        price = self.settle()
+        price = self.repair_count()
         found = self.snapshot()
         # A count that descent cannot reach is at or past the pool's limit, where it outweighs quality.
         control.set_price(8 * price if found.missing else price)
         restore(self.chain, found.choices)
-        control.aim_at_bounds(self.chain, 0.0)
+        control.use_penalised_bounds(self.chain, 0.0)
         control.loss = anneal(self.chain, self.sweep, 0.0) or control.loss
         return found if found.beats(given) else given
 
@@ -81,13 +81,13 @@ class Worker:
             # Dinkelbach's method: with the best ratio as the penalty, any net gain is a better ratio.
             self.control.penalty = best.merit
         restore(self.draft, best.choices)
-        self.control.aim_strictly(self.draft)
+        self.control.use_hard_bounds(self.draft)
 
     def iterate(self, progress: float) -> None:
         """One iteration, `progress` of the way from the first to the last."""
         control = self.control
         control.cool(progress)
-        control.aim_softly(self.chain)
+        control.use_soft_bounds(self.chain)
         loss = anneal(self.chain, self.sweep, control.temperature)
         # Trees get most of their simulations late, when the heat no longer undoes their gains.
         self.grow_trees(self.chain, math.ceil(len(self.sweep) * (0.1 + progress**4)))
@@ -102,37 +102,37 @@ class Worker:
         self.grow_trees(self.draft, len(self.sweep) // 2)
         searched = self.snapshot()
         restore(self.draft, self.chain.words["row"].copy())
-        self.control.aim_softly(self.draft)
+        self.control.use_soft_bounds(self.draft)
         self.descend(2)
         return self.combine(searched)
 
     def combine(self, other: Solution) -> Solution:
         """Fuse the draft with `other`. The result is no worse than `other`."""
-        self.control.aim_softly(self.draft)
+        self.control.use_soft_bounds(self.draft)
         fuse(self.draft, other.choices, *self.scratch)
-        self.settle(gently=other.missing == 0)
+        self.repair_count(gradually=other.missing == 0)
         fused = self.snapshot()
         if not fused.beats(other):
             fused, other = other, fused
             restore(self.draft, fused.choices)
-        self.control.aim_strictly(self.draft)
+        self.control.use_hard_bounds(self.draft)
         fuse(self.draft, other.choices, *self.scratch)
         result = self.snapshot()
         return result if result.beats(fused) else fused
 
-    def settle(self, gently: bool = True) -> float:
-        """Bring the draft's count within bounds, `gently` by the cheapest edits first.
+    def repair_count(self, gradually: bool = True) -> float:
+        """Bring the draft's count within bounds, `gradually` by the cheapest edits first.
 
         Returns about how much the price of a compound would have to change to do the same.
         """
         push = 0.0
-        for doubling in range(-6, 4) if gently else ():
+        for doubling in range(-6, 4) if gradually else ():
             if not (missing := self._missing()):
                 break
             push = math.copysign(self.control.loss * 2.0**doubling, missing)
-            self.control.aim_at_bounds(self.draft, abs(push) / (2 * abs(missing) - 1))
+            self.control.use_penalised_bounds(self.draft, abs(push) / (2 * abs(missing) - 1))
             self.descend(1)
-        self.control.aim_strictly(self.draft)
+        self.control.use_hard_bounds(self.draft)
         before = None
         while (missing := self._missing()) and missing != before:
             before = missing

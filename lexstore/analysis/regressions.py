@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexstore.analysis.gam.model import Gam
+from lexstore.analysis.gam.fitted import Gam
 from lexstore.analysis.gam.terms import Term, is_constant, without_variables
 from lexstore.errors import LexstoreError, note, require_one_of
 from lexstore.progress import Progress
