@@ -293,3 +293,12 @@ def test_mgcv_agrees_on_the_study(cli, full_mandarin, tmp_path):
     assert found["mgcv_aic"].to_list() == pytest.approx([REFERENCE[0], REFERENCE[2]], abs=0.5)
     assert (found["mgcv_aic"] - found["lexstore_aic"]).abs().max() < 0.5
     assert (found["r_aic"] >= found["mgcv_aic"]).all()
+
+
+def test_takes_one_name_for_a_list_and_numpys_numbers(store):
+    limit = np.float32(0.25)
+    result = store.latency(
+        models="cam", fit="in_sample", variants="gold_norm", covariates="strokes", max_error_rate=limit
+    )
+    assert result.results["variant"].drop_nulls().to_list() == ["gold_norm"]
+    assert store.sql("SELECT covariates, max_error_rate FROM latency_runs").rows() == [(["strokes"], 0.25)]
