@@ -54,10 +54,16 @@ def test_other_lines_about_a_table_are_no_words(read, text, kind):
     assert read(text, kind)["word"].to_list() == ["cat", "dog"]
 
 
-@pytest.mark.parametrize("last", ["ice cream", "New York", "ka:ta", "ka:", "=", "#", "#tag", "mean", "source", "*kerd"])
+@pytest.mark.parametrize(
+    "last", ["United States of America", "ka:ta", "kaka:", "a=b", "#", "#tag", "mean", "source", "*kerd", "©0"]
+)
 def test_an_odd_last_word_is_no_footer(read, last):
     assert read(f"word,frequency\ncat,1\ndog,2\n{last},9")["word"][-1] == last
     assert read(f"cat\ndog\n{last}")["word"][-1] == last
+
+
+def test_a_token_with_its_count_is_no_footer(read):
+    assert read("word,frequency\ncat,9\nn=3,1\nhttps://example.org,1").height == 3
 
 
 def test_where_entries_look_like_remarks_none_is_skipped(read):
