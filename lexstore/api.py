@@ -53,6 +53,10 @@ def _path(given: FilePath) -> Path:
     return Path(given).expanduser()
 
 
+def _optional_path(given: FilePath | None) -> Path | None:
+    return None if given is None else _path(given)
+
+
 def init(
     manifest: FilePath | None = None, *, phonology: FilePath | None = None, preset: PhonologyPreset | None = None
 ) -> None:
@@ -90,6 +94,8 @@ def build(
     """
     from lexstore.verbs.build import build
 
+    if isinstance(manifest, str | PathLike):
+        manifest = _path(manifest)
     return Store(db, build(_path(db), manifest, starter, sections, replace_edits, progress))
 
 
@@ -251,14 +257,14 @@ class Store:
         from lexstore.vocabulary.request import ReadingOptions, SearchOptions
         from lexstore.vocabulary.settings import settings_among
 
-        file = None if output is None else _path(output)
+        file, toml = _optional_path(output), _optional_path(settings)
         if file:
             check_output(file)
         lists = [given for given in (ideas, *more_ideas) if given is not None]
         reading, given = ReadingOptions(column, sheet, encoding), settings_among(arguments)
         pin, ban, reset, new_form = ([one] if isinstance(one, str) else one for one in (pin, ban, reset, new_form))
         options = SearchOptions(
-            lists, reading, name, continue_from, pin, ban, reset, revise, new_form, pool, settings, given, file
+            lists, reading, name, continue_from, pin, ban, reset, revise, new_form, pool, toml, given, file
         )
         result = search(self.path, options, starter, progress)
         if file:
@@ -311,7 +317,7 @@ class Store:
             column,
             name,
             top,
-            settings,
+            _optional_path(settings),
             settings_among(arguments),
             encoding,
         )
@@ -407,8 +413,7 @@ class Store:
         """
         from lexstore.verbs.report import report
 
-        folder = None if figures is None else _path(figures)
-        return report(self.path, _path(output), folder, figure_format, family, progress)
+        return report(self.path, _path(output), _optional_path(figures), figure_format, family, progress)
 
     @plain_arguments
     def refresh(self, extra_models: ModelName | Sequence[ModelName] | None = None, progress: Progress = silent) -> None:

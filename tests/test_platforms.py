@@ -162,3 +162,15 @@ def test_windows_expands_no_argument(tiny, monkeypatch, capsys):
     with pytest.raises(SystemExit):
         main()
     assert capsys.readouterr().out.splitlines()[1] == "$WORD"
+
+
+def test_a_manifest_and_a_settings_file_may_be_named_from_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    shutil.copytree(TINY, tmp_path / "data")
+    (tmp_path / "search.toml").write_text("threshold = 0.95")
+    store = lexstore.build("~/data/manifest.toml", "~/home.duckdb")
+    assert store.search(pool=POOL, settings="~/search.toml", iterations=1).compounds.is_empty()
+    (tmp_path / "search.toml").write_text("thresold = 0.95")
+    with pytest.raises(lexstore.LexstoreError, match="unknown key 'thresold'"):
+        store.suggest("rain", settings="~/search.toml")
