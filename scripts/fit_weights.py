@@ -28,7 +28,8 @@ from lexstore.scoring.scorer import Triples
 from lexstore.scoring.weights import Weights, weights_with
 from lexstore.shipped import PACKAGE
 from lexstore.store.connection import reading
-from lexstore.store.idea_data import default_ideas, read_idea_data
+from lexstore.store.default_ideas import default_ideas
+from lexstore.store.idea_data import read_idea_data
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.settings import ScorerSettings
 

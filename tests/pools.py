@@ -2,7 +2,7 @@
 
 from lexstore.scoring.pool import candidate_pool
 from lexstore.store.connection import reading
-from lexstore.store.idea_data import default_ideas as stores_ideas
+from lexstore.store.default_ideas import default_ideas as stores_ideas
 from lexstore.store.idea_data import read_idea_data
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.settings import ScorerSettings

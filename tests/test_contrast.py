@@ -11,8 +11,8 @@ from lexstore.models.base import UNKNOWN, Pairs
 from lexstore.models.cam import Cam
 from lexstore.models.caoss import Caoss
 from lexstore.models.composer import Composer, training_index
+from lexstore.models.composer.hyperparameters import Hyperparameters
 from lexstore.models.composer.network import Expectation, Weights, softmax_loss
-from lexstore.models.composer.settings import Hyperparameters
 from lexstore.models.contrast import Contrast
 from lexstore.models.contrast import model as contrast
 

@@ -16,7 +16,7 @@ from conftest import TINY
 
 import lexstore
 from lexstore.store import connection
-from lexstore.store.saving import pending
+from lexstore.store.pending_results import pending
 
 POOL = "SELECT 'rain' AS idea, 'sky' AS left_word, 'water' AS right_word, 0.9 AS quality"
 WRITER = Path(__file__).with_name("writer.py")

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 import lexstore
-from lexstore.store.saving import ResultTables, now, save
+from lexstore.store.pending_results import ResultTables, now
+from lexstore.store.saving import save
 
 ROWS = 30_000
 work, path = sys.argv[1], Path(sys.argv[2])

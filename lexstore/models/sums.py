@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexstore.arrays import Floats, Ints
+from lexstore.arrays import Floats, Ints, slices
 
 ROWS_AT_ONCE = 2048
 
@@ -38,7 +38,7 @@ class Sums:
         return Sums(np.concatenate([self.terms, new.terms]), first, second)
 
     def batches(self) -> list[slice]:
-        return [slice(start, start + ROWS_AT_ONCE) for start in range(0, len(self), ROWS_AT_ONCE)]
+        return slices(len(self), ROWS_AT_ONCE)
 
     def lengths(self) -> Floats:
         return np.concatenate([np.linalg.norm(self[rows], axis=1) for rows in self.batches()])

@@ -58,3 +58,8 @@ def as_frames(rows: Iterator[Row], width: int, source: Source) -> Iterator[pl.Da
 def refuse_faulty(cell: str, source: Source) -> None:
     if FAULT in cell:
         raise SourceError(source, cell.partition(FAULT)[2] or f"{cell!r} holds a NUL.")
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the blank cells at its end. The row must have a filled one."""
+    return cells[: max(at for at, cell in enumerate(cells) if cell.strip()) + 1]

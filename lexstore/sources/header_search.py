@@ -8,7 +8,7 @@ from statistics import multimode
 
 from lexstore.errors import SourceError, first_few, option
 from lexstore.sources.bare_lists import require_only_words
-from lexstore.sources.grid import FAULT, Grid, Row, filled
+from lexstore.sources.grid import FAULT, Grid, Row, filled, trimmed
 from lexstore.sources.header import Column, by_heading, locate, needed, require
 from lexstore.sources.source import Source, Tally
 
@@ -100,14 +100,14 @@ def _data_above(header: Header) -> int | None:
 def _likeliest(grids: Sequence[Grid], columns: Sequence[Column], source: Source) -> Header:
     """Where no heading is known, the row whose cells a refusal should list. One that may be data is refused here."""
     grid = _most_divided(grids, with_spaces=_has_spaced_numbers(grids) or len(needed(columns, source)) > 1)
-    (line, cells), *below = dropwhile(lambda row: len(_trimmed(row[1])) < _usual_width(grid), grid.preview)
+    (line, cells), *below = dropwhile(lambda row: len(trimmed(row[1])) < _usual_width(grid), grid.preview)
     wanted = [column.name for column in needed(columns, source)]
     remedy = f"put a line with the heading{'s' * (len(wanted) > 1)} {', '.join(wanted)} first"
     if numbers := _numbers(cells):
         remedy = "put a line of headings first"
         if source.in_manifest:
             remedy += f", or number the columns, as in columns = {{ {_numbering(cells, numbers, columns)} }}"
-        raise SourceError(source, f"the table has {len(_trimmed(cells))} columns and no header: {remedy}.", line)
+        raise SourceError(source, f"the table has {len(trimmed(cells))} columns and no header: {remedy}.", line)
     if source.columns or any(_numbers(row) for _, row in below):
         return Header(grid, line, cells, {})
     naming = f"name the column with {option('column')}" if source.kind == "ideas" else f"rename one {wanted[0]}"
@@ -136,7 +136,7 @@ def _numbered(grids: Sequence[Grid], columns: Sequence[Column], source: Source) 
     if last == 1 and _usual_width(grid) == 1:
         grid = grids[0]
     require_one_sheet((other for other in grids if other.sheet and _usual_width(other) >= last), source)
-    widths = [len(_trimmed(cells)) for _, cells in grid.preview]
+    widths = [len(trimmed(cells)) for _, cells in grid.preview]
     last = max(last, *(column.number_given or 0 for column in columns))
     # A word may hold any separator but a tab, and would then shift the cells after it.
     width = max(widths) if grid.separator in (None, "\t") else min(max(widths), max(last, min(multimode(widths))))
@@ -147,12 +147,8 @@ def _numbered(grids: Sequence[Grid], columns: Sequence[Column], source: Source) 
     return Header(grid, line if has_header else 0, cells, locate(cells, columns, source))
 
 
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(at for at, cell in enumerate(cells) if cell.strip()) + 1]
-
-
 def _usual_width(grid: Grid) -> int:
-    return max(multimode(len(_trimmed(cells)) for _, cells in grid.preview))
+    return max(multimode(len(trimmed(cells)) for _, cells in grid.preview))
 
 
 def _most_divided(grids: Sequence[Grid], with_spaces: bool) -> Grid:
@@ -174,7 +170,7 @@ def _has_spaced_numbers(grids: Sequence[Grid]) -> bool:
 
 def _is_list(grids: Sequence[Grid]) -> bool:
     def is_divided(grid: Grid) -> bool:
-        return 2 * sum(len(_trimmed(cells)) > 1 for _, cells in grid.preview) > len(grid.preview)
+        return 2 * sum(len(trimmed(cells)) > 1 for _, cells in grid.preview) > len(grid.preview)
 
     return not _has_spaced_numbers(grids) and not any(is_divided(grid) for grid in grids if grid.separator != " ")
 

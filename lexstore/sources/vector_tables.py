@@ -8,7 +8,7 @@ from statistics import mode
 import polars as pl
 
 from lexstore.errors import SourceError, first_few
-from lexstore.sources.grid import FAULT, Grid, Row, refuse_faulty
+from lexstore.sources.grid import FAULT, Grid, Row, refuse_faulty, trimmed
 from lexstore.sources.header import Column, locate, require
 from lexstore.sources.header_search import note_unread_sheets, require_one_sheet
 from lexstore.sources.numbers import MISSING, NumberColumn
@@ -37,7 +37,7 @@ def open_vector_table(grids: Sequence[Grid], source: Source, tally: Tally) -> Ve
         raise SourceError(source, f"not a word followed by numbers. {EXPORT}", rows[0][0] if rows else None)
     require_one_sheet((other for other, count in zip(grids, counts, strict=True) if count == usual), source)
     note_unread_sheets(grid, grids, tally)
-    layout = _layout([(line, _trimmed(cells)) for line, cells in rows], usual, source)
+    layout = _layout([(line, trimmed(cells)) for line, cells in rows], usual, source)
     check_width(len(layout.dimensions), source)
     numbers = [(line, cell) for line, cells in rows if line >= layout.first_line for cell in cells if _is_number(cell)]
     lines, cells = pl.DataFrame(numbers, orient="row")
@@ -59,10 +59,6 @@ def _is_number(cell: str) -> bool:
 
 def _usual_numbers(rows: Sequence[Row]) -> int:
     return mode(sum(map(_is_number, cells)) for _, cells in reversed(rows)) if rows else 0
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(at for at, cell in enumerate(cells) if cell.strip()) + 1]
 
 
 def _is_heading(cells: list[str]) -> bool:

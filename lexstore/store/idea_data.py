@@ -7,10 +7,9 @@ import polars as pl
 
 from lexstore.errors import require_one_of
 from lexstore.language.glosses import Meaning, read_gloss, understand
-from lexstore.language.lexicon import DEFAULT_IDEAS, Lexicon, Word, content_words
-from lexstore.language.needed import needed_words
+from lexstore.language.lexicon import Lexicon, Word
 from lexstore.language.parts_of_speech import plain_pos
-from lexstore.language.world import DICTIONARIES, MODEL_WRITTEN, World, marked_gloss, world_of
+from lexstore.language.world import DICTIONARIES, MODEL_WRITTEN, World, world_of
 from lexstore.scoring.gathering import IdeaData
 from lexstore.scoring.links import name_table
 from lexstore.scoring.pool import require_scorable, scorer_class
@@ -35,12 +34,6 @@ def about_words(connection: Connection, query: str, words: Iterable[str], left_o
 def read_lexicon(connection: Connection, words: Iterable[str]) -> Lexicon:
     facts = about_words(connection, "word_facts", words)
     return Lexicon(store_language(connection), (Word(*row) for row in facts.iter_rows()))
-
-
-def common_words(connection: Connection, most: int = DEFAULT_IDEAS) -> list[str]:
-    """The store's commonest content words, the commonest first."""
-    commonest = named_query(connection, "commonest_words")["word"].unique(maintain_order=True).to_list()
-    return content_words(commonest, read_lexicon(connection, commonest), most)
 
 
 def read_meanings(connection: Connection, ideas: Sequence[Idea]) -> tuple[list[Meaning], Lexicon]:
@@ -90,19 +83,6 @@ def _known_sources(connection: Connection, named: Sequence[str]) -> list[str]:
         for name in named:
             require_one_of("source of evidence", name, sorted(sources))
     return list(named)
-
-
-def default_ideas(connection: Connection, without: Sequence[str] = ()) -> list[Idea]:
-    """The ideas that a language needs, or where the store lacks their words, its commonest content words."""
-    needed = needed_words(read_world(connection).without(list(without)), store_language(connection))
-    known = [word for word in read_lexicon(connection, needed["word"]).words.values() if word.says_something]
-    needed = needed.filter(pl.col("word").is_in([word.word for word in known]))
-    # A verb is marked, so that it can stand beside the noun. Of a noun and an adjective, the more needed stays.
-    gloss = marked_gloss("word", "pos")
-    needed = needed.select(gloss.alias("gloss"), "pos").unique("gloss", keep="first", maintain_order=True)
-    if needed.height < DEFAULT_IDEAS:
-        return [Idea(word) for word in common_words(connection)]
-    return [Idea(gloss, pos=pos) for gloss, pos in needed.head(DEFAULT_IDEAS).iter_rows()]
 
 
 def read_usage(connection: Connection, ideas: Sequence[Idea]) -> IdeaUsage:

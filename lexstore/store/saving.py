@@ -1,15 +1,8 @@
 """Saves a finished result. Where the store cannot take it, the result waits beside the store."""
 
-import json
-import shutil
-from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from io import BytesIO
 from pathlib import Path
 from threading import Lock
 from typing import Any
-from uuid import uuid4
 
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
@@ -17,31 +10,13 @@ from duckdb import DuckDBPyConnection as Connection
 from lexstore.errors import LexstoreError, StoreBusyError, note
 from lexstore.shell import command_line
 from lexstore.store.connection import open_store, writing
-from lexstore.store.metadata import FORMAT_VERSION
 from lexstore.store.migrate_results import migrate_results
 from lexstore.store.paths import require_writable
+from lexstore.store.pending_results import ResultTables, now, pending, read_pending, remove_pending, write_pending
 from lexstore.store.schema import identifier
 
 # Threads share one DuckDB instance, so the file's lock does not keep them apart.
 _SAVING = Lock()
-
-
-def now() -> datetime:
-    """For `created_at`, which is UTC without a zone so that no client needs an extension to read it."""
-    return datetime.now(UTC).replace(tzinfo=None)
-
-
-@dataclass(frozen=True)
-class ResultTables:
-    """Rows for several tables, which get the next number of the first table when they are saved."""
-
-    tables: dict[str, pl.DataFrame]
-    serial: str
-    """The column that takes the number, in each table that has it: `run` or `version`."""
-    name: str | None = None
-    """Where given, numbers count within this name, and a table without the serial keeps only the latest rows."""
-    token: str = field(default_factory=lambda: f"{now():%Y%m%d-%H%M%S}-{uuid4().hex[:8]}")
-    format: int = FORMAT_VERSION
 
 
 def prepare_to_save(path: Path, continues: bool = False) -> None:
@@ -63,7 +38,7 @@ def save(path: Path, result: ResultTables) -> int:
             return _insert(connection, result)
     except LexstoreError as error:
         try:
-            folder = _write_pending(path, result)
+            folder = write_pending(path, result)
         except OSError as second:
             lost = f"The result could not be kept beside the store either: {second.strerror}. The store is unchanged."
             raise type(error)(f"{error} {lost}") from error
@@ -95,56 +70,12 @@ def _insert(connection: Connection, result: ResultTables) -> int:
     return previous + 1
 
 
-def _pending_folder(path: Path) -> Path:
-    return path.with_name(f"{path.name}.pending")
-
-
-def _write_pending(path: Path, result: ResultTables) -> Path:
-    folder = _pending_folder(path) / result.token
-    try:
-        folder.mkdir(parents=True)
-        for table, rows in result.tables.items():
-            rows.write_parquet(content := BytesIO())
-            (folder / f"{table}.parquet").write_bytes(content.getvalue())
-        # It comes last and all at once, since it marks the result as whole.
-        contents = {
-            "tables": list(result.tables),
-            "serial": result.serial,
-            "name": result.name,
-            "format": result.format,
-        }
-        (folder / "result.part").write_text(json.dumps(contents), "utf-8")
-        (folder / "result.part").rename(folder / "result.json")
-    except BaseException:
-        _remove_pending(folder)
-        raise
-    return folder
-
-
-def _read_pending(folder: Path) -> ResultTables:
-    contents = json.loads((folder / "result.json").read_bytes())
-    tables = {table: pl.read_parquet((folder / f"{table}.parquet").read_bytes()) for table in contents["tables"]}
-    return ResultTables(tables, contents["serial"], contents["name"], folder.name, contents.get("format", 1))
-
-
-def _remove_pending(folder: Path) -> None:
-    with suppress(OSError):
-        (folder / "result.json").unlink()
-    shutil.rmtree(folder, ignore_errors=True)
-    with suppress(OSError):  # Other results may still wait there.
-        folder.parent.rmdir()
-
-
-def pending(path: Path) -> list[Path]:
-    return [marker.parent for marker in sorted(_pending_folder(path).glob("*/result.json"))]
-
-
 def recover(path: Path) -> pl.DataFrame:
     """Add the results that wait beside the store, oldest first."""
     added = []
     for folder in pending(path):
         try:
-            result = _read_pending(folder)
+            result = read_pending(folder)
         except (OSError, ValueError, pl.exceptions.PolarsError) as error:
             if (folder / "result.json").exists():  # Otherwise another process has just added it.
                 note(f"The result in {folder} is damaged, and was not added ({error}). Delete that folder.")
@@ -154,7 +85,7 @@ def recover(path: Path) -> pl.DataFrame:
                 added.append((next(iter(result.tables)), result.name, _insert(connection, result)))
                 if result.format == 1:
                     migrate_results(connection, path.resolve().parent)
-        _remove_pending(folder)
+        remove_pending(folder)
     return pl.DataFrame(added, {"table": str, "name": str, "number": int}, orient="row")
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from lexstore.errors import LexstoreError, note, option
 from lexstore.store.connection import reading
+from lexstore.store.default_ideas import default_ideas
 from lexstore.store.given_pools import continued_pool, given_pool
 from lexstore.store.given_tables import given_idea_lists
-from lexstore.store.idea_data import default_ideas
 from lexstore.store.metadata import store_language
 from lexstore.store.output_sheets import unread_edits
 from lexstore.store.saved_versions import StoredVersions, load_version

@@ -14,7 +14,8 @@ from lexstore.language.world import World
 from lexstore.scoring.gathering import IdeaData
 from lexstore.scoring.scorer import FEW_LINKS
 from lexstore.store.connection import Connection
-from lexstore.store.idea_data import about_words, common_words, read_idea_data, read_meanings, read_world
+from lexstore.store.default_ideas import common_words
+from lexstore.store.idea_data import about_words, read_idea_data, read_meanings, read_world
 from lexstore.vocabulary.gloss_language import advice_on_unknown
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.settings import ScorerSettings

@@ -9,7 +9,7 @@ from lexstore.store.counts import store_counts
 from lexstore.store.freshness import edited_tables, staleness
 from lexstore.store.materialise import stored_models
 from lexstore.store.metadata import read_settings
-from lexstore.store.saving import pending
+from lexstore.store.pending_results import pending
 
 
 def info(path: Path) -> pl.DataFrame:

@@ -14,8 +14,9 @@ from lexstore.sources.files import require_file
 from lexstore.store.connection import reading
 from lexstore.store.given_tables import is_query
 from lexstore.store.idea_data import read_idea_data, read_usage
+from lexstore.store.pending_results import ResultTables, now
 from lexstore.store.saved_versions import has_candidates
-from lexstore.store.saving import ResultTables, now, prepare_to_save, save
+from lexstore.store.saving import prepare_to_save, save
 from lexstore.store.search_request import read_request
 from lexstore.vocabulary.choosing import choose
 from lexstore.vocabulary.constraints import WORDS

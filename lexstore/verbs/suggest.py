@@ -16,8 +16,8 @@ from lexstore.scoring.pool import ScoredIdeas
 from lexstore.scoring.readiness import usually_a_root
 from lexstore.scoring.reasons import shared_words
 from lexstore.store.connection import reading
+from lexstore.store.default_ideas import default_ideas
 from lexstore.store.given_tables import given_idea_lists
-from lexstore.store.idea_data import default_ideas
 from lexstore.store.metadata import store_language
 from lexstore.store.saved_versions import load_version, versions
 from lexstore.store.suggestion_data import read_suggestion_data

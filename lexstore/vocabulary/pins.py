@@ -91,7 +91,7 @@ def checked(ideas: Sequence[Idea], glosses: Glosses, bans: Sequence[Ban], max_us
         parts = tuple(gloss for sequence in found for gloss in sequence or ())
         is_banned = any((owner, tuple(sorted(parts))) in banned for owner in (idea.gloss, None))
         if idea.pinned_parts:
-            unknown = (piece for part, known in zip(idea.parts, found, strict=True) if not known for piece in [part])
+            unknown = (part for part, known in zip(idea.parts, found, strict=True) if not known)
             causes = [glosses.fault(part) if "+" in part else glosses.missing(part) for part in unknown]
             conflicts += (f"{idea.gloss} = {idea.choice}: {cause}" for cause in causes)
             conflicts += [f"{idea.gloss} = {idea.choice}: this pair is also banned."] * is_banned

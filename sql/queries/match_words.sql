@@ -1,4 +1,4 @@
--- What the store knows of each word of the frame `wanted`, with the measures of the model in `chosen`, left out.
+-- What the store knows of each word of the frame `wanted`, with the leave-one-out measures of the model in `chosen`.
 SELECT
     wanted.word,
     entries.frequency,

@@ -8,8 +8,8 @@ import numpy as np
 from lexstore.arrays import Floats, Ints, unit_rows
 from lexstore.errors import LexstoreError
 from lexstore.models.base import Model, Pairs
+from lexstore.models.composer.hyperparameters import Hyperparameters
 from lexstore.models.composer.network import Expectation, Weights
-from lexstore.models.composer.settings import Hyperparameters
 from lexstore.models.composer.space import Space
 from lexstore.models.composer.training import BATCH, fit_sizes, train
 from lexstore.models.composer.training_index import SIZE_CUES, TrainingIndex

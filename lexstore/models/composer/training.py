@@ -8,8 +8,8 @@ import numpy as np
 
 from lexstore.arrays import Floats, Ints
 from lexstore.models.base import Pairs
+from lexstore.models.composer.hyperparameters import Hyperparameters
 from lexstore.models.composer.network import Expectation, Weights, softmax_loss
-from lexstore.models.composer.settings import Hyperparameters
 from lexstore.models.composer.training_index import SIZE_CUES, TrainingIndex
 
 BATCH = 256

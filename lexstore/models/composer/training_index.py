@@ -7,7 +7,7 @@ import numpy as np
 
 from lexstore.arrays import Floats, Ints, Mask, unit_rows
 from lexstore.models.base import Pairs
-from lexstore.models.composer.settings import Hyperparameters
+from lexstore.models.composer.hyperparameters import Hyperparameters
 from lexstore.models.composer.space import Space
 
 FAMILIES = 4

@@ -7,8 +7,8 @@ import numpy as np
 from lexstore.arrays import Floats, top_columns, unit_rows
 from lexstore.models.base import Pairs
 from lexstore.models.composer import Composer
+from lexstore.models.composer.hyperparameters import Hyperparameters
 from lexstore.models.composer.network import Expectation
-from lexstore.models.composer.settings import Hyperparameters
 from lexstore.models.composer.training_index import TrainingIndex
 
 # Its rivals are the known compounds, so in training they stay in their families.
