@@ -322,3 +322,13 @@ def test_a_scorer_of_ones_own_decides_and_is_not_silently_replaced(tiny):
     assert best["quality"] == pytest.approx(-np.abs(np.subtract(*distance)).sum())
     with pytest.raises(LexstoreError, match="one finite number"):
         tiny.search(scorer=lambda candidates: [1.0, 2.0], name="other")
+
+
+def test_the_pool_is_the_same_however_the_definitions_are_tagged(english):
+    ideas = ["nut", "hard", "see", "seed", "shell", "fruit", "tree", "eye", "tear", "water"]
+    before = pool(english, ideas)
+    penn = "CASE pos WHEN 'noun' THEN 'NN' WHEN 'verb' THEN 'VB' WHEN 'adjective' THEN 'JJ' ELSE pos END"
+    english.sql(f"UPDATE definitions SET pos = {penn}", write=True)
+    assert english.sql("SELECT count(*) FROM definitions WHERE pos = 'NN'").item() > 100
+    assert before.height > 10
+    assert before.equals(pool(english, ideas))
