@@ -64,7 +64,7 @@ class TreeAlone(Worker):
     def best_solution(self) -> Solution:
         return self.snapshot()
 
-    def settle(self, gently: bool = True) -> float:
+    def repair_count(self, gradually: bool = True) -> float:
         return 0.0
 
 
