@@ -252,7 +252,7 @@ class Store:
             progress: Called with the stage, the fraction done and a detail.
         """
         arguments = dict(locals())
-        from lexstore.verbs.export import check_output, export
+        from lexstore.verbs.export import check_output, export_result
         from lexstore.verbs.search import search
         from lexstore.vocabulary.request import ReadingOptions, SearchOptions
         from lexstore.vocabulary.settings import settings_among
@@ -268,7 +268,7 @@ class Store:
         )
         result = search(self.path, options, starter, progress)
         if file:
-            export(self.path, result.name, result.version, file, raw, reading)
+            export_result(self.path, result.name, result.version, file, raw, reading)
         return result
 
     @plain_arguments

@@ -38,6 +38,11 @@ def did_you_mean(name: str, choices: Iterable[str]) -> str:
     return f" Did you mean {close[0]!r}?" if close else ""
 
 
+def counted(number: int, singular: str, plural: str | None = None) -> str:
+    """`1 root` or `2 roots`. Give `plural` for a phrase, or a word that does not just add an s."""
+    return f"{number:,} {singular if number == 1 else plural or f'{singular}s'}"
+
+
 def first_few(items: Iterable[object], most: int = 8) -> str:
     """A comma-separated list that stays short however many items there are."""
     names = [str(item) for item in items]

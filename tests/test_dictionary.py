@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 from conftest import TINY
 from playwright.sync_api import sync_playwright
+from python_calamine import CalamineWorkbook
 
 import lexstore
 from lexstore.report.dictionary.alphabet import Alphabet
@@ -219,3 +220,20 @@ def test_the_page_fits_a_phone_and_prints_in_two_columns(page):
     assert columns() == 2
     assert not page.locator("nav").is_visible()
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) in (2, 3)
+
+
+def test_a_model_written_pair_is_marked_in_every_file_for_as_long_as_the_word_stays(english, tmp_path):
+    book = tmp_path / "mine.xlsx"
+    pl.DataFrame({"gloss": ["book", "house", "library"], "form": ["bu", "dom", None]}).write_excel(book)
+    english.search(book, output=book, iterations=20)
+    assert "model-written" in str(CalamineWorkbook.from_path(book).get_sheet_by_index(0).to_python()[-1])
+    with pytest.warns(lexstore.LexstoreWarning, match="1 spelled word keeps a model-written pair"):
+        english.search(continue_from=True, without=["model-written"], iterations=20)
+    marks = {"html": "† A model-written", "lift": "Model-written:", "csv": "model-written"}
+    for suffix, mark in marks.items():
+        english.export(None, file := tmp_path / f"words.{suffix}")
+        assert mark in file.read_text("utf-8")
+    pinned = english.search(continue_from=True, pin="library = house + house", iterations=20)
+    assert pinned.compounds["precedents"].item() is None
+    english.export(None, file := tmp_path / "words.html")
+    assert "†" not in file.read_text("utf-8")

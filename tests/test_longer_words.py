@@ -113,7 +113,7 @@ def test_meanings_may_share_a_form(tiny):
 
 def test_closed_roots_give_every_other_idea_its_best_compound_and_mark_the_poor(tiny):
     rows = pool(("rain", "sky", "water", 0.1), ("rainbow", "rain", "bow", 0.9), ("bow", "sky", "water", 1))
-    with pytest.warns(lexstore.LexstoreWarning, match="1 compounds are poor"):
+    with pytest.warns(lexstore.LexstoreWarning, match="1 compound is poor"):
         found = tiny.search(SPELLED, pool=rows, closed_roots=True, iterations=5).vocabulary
     assert found["remark"].to_list() == [None, None, None, "poor", "no pair found"]
     assert words(tiny.search(continue_from=True, max_parts=3, iterations=5))["rainbow"] == "selakuark"

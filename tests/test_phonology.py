@@ -76,7 +76,7 @@ def test_a_pair_whose_word_is_forbidden_is_avoided_unless_it_is_pinned(search):
     phonology = SOUNDS + 'forbid = ["np", "lo"]'
     rows = {row["idea"]: row for row in search(phonology).rows}
     assert (rows["rain"]["left_word"], rows["steam"]["left_word"]) == (None, "fire")
-    assert "1 compounds have what the phonology forbids" in search(phonology, "--pin", "rain = sky + water").err
+    assert "1 compound has what the phonology forbids" in search(phonology, "--pin", "rain = sky + water").err
 
 
 def test_a_longer_word_that_could_be_misread_is_avoided(tiny):

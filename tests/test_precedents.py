@@ -146,7 +146,7 @@ def test_only_an_english_store_gets_the_shipped_precedents(starter, mandarin):
 def test_suggest_takes_several_ideas_and_gives_reasons_in_words(cli, starter):
     ideas = "SELECT unnest(['sick', 'house', 'time', 'sun']) AS gloss"
     out = cli("suggest", "hospital", "month", "--ideas", ideas, "--db", starter.path).out
-    assert "sick + house\n          said so by: " in out
+    assert "sick + house\n          comes from: " in out
     assert "Languages often use one word for 'month' and\n  moon, in " in out
 
 

@@ -164,7 +164,7 @@ def test_an_output_with_unread_edits_is_read_first_or_left_alone(tiny, sheet, tm
     typed(sheet, "house", form="kasa").write_csv(file)
     edited = file.read_bytes()
     for attempt in (lambda: tiny.export("mine", file), lambda: tiny.search(["cat"], pool=POOL, output=file)):
-        with pytest.raises(lexstore.LexstoreError, match=r"1 rows have changes that the store lacks \(house\)"):
+        with pytest.raises(lexstore.LexstoreError, match=r"1 row has changes that the store lacks \(house\)"):
             attempt()
     assert (file.read_bytes(), tiny.versions().height) == (edited, 1)
     tiny.search(["cat"], continue_from=True, output=file, iterations=1)
@@ -229,3 +229,51 @@ def test_continuing_changes_nothing_but_the_side_of_the_head(english):
         turned.select("idea", "right_word", "left_word").rows()
         == first.select("idea", "left_word", "right_word").rows()
     )
+
+
+@pytest.mark.parametrize("name", ["form", "left", "right", "status"])
+def test_a_renamed_column_is_refused_rather_than_ignored(sheet, again, name):
+    with pytest.raises(lexstore.LexstoreError, match=f"'Tavia' was exported as '{name}'"):
+        again(typed(sheet, "water", form="akva").rename({name: "Tavia"}))
+
+
+def test_a_copy_of_a_column_is_the_users_own(sheet, again):
+    assert again(sheet.with_columns(old=pl.col("form")))[0] == FOUND
+
+
+def test_rows_without_a_gloss_stay_when_they_repeat_or_have_only_a_note_in_our_column(tiny, tmp_path):
+    file, book = tmp_path / "list.csv", tmp_path / "list.xlsx"
+    file.write_text("gloss,form,status,banned,notes\nsky,a,root,,\n,,,,todo\n,,,,todo\n,x,,,\n,x,,,\n,,ask,,\n,,,no,\n")
+    for given in (file, book, book):
+        assert tiny.search(given, pool=POOL, iterations=5, output=book).vocabulary.height == 7
+
+
+def test_a_status_of_ours_among_the_users_own_is_pointed_out(tiny):
+    ideas = pl.DataFrame({"gloss": ["sky", "water", "rain"], "status": ["draft", "final", "root"]})
+    with pytest.warns(lexstore.LexstoreWarning, match="1 status was not applied"):
+        tiny.search(ideas, pool=POOL, iterations=5)
+
+
+def test_the_edits_in_two_copies_of_a_sheet_both_hold(sheet, again, tmp_path):
+    first = tmp_path / "first.csv"
+    typed(sheet, "water", form="akva").write_csv(first)
+    again(first, output=first)
+    assert again(typed(sheet, "sky", form="nebo"))[1]["rain"] == "neboakva"
+
+
+def test_an_edit_that_a_sheet_takes_back_is_named(sheet, again):
+    again(typed(sheet, "water", form="akva"))
+    other = typed(sheet, "sky", form="nebo")
+    with pytest.warns(lexstore.LexstoreWarning, match="takes back 1 edit of version 2: water"):
+        assert again(other)[1]["rain"] == "neboaku"
+    assert again(other, continue_from=2)[1]["rain"] == "neboakva"
+
+
+def test_a_renaming_is_one_change(tiny, sheet, again):
+    again(typed(sheet, "dog", gloss="hound"))
+    assert tiny.diff(readable=True).rows() == [("dog", "renamed", "dog", "hound")]
+
+
+def test_a_failed_export_says_that_the_search_is_saved(tiny, tmp_path):
+    with pytest.raises(lexstore.LexstoreError, match=r"Version 1 of 'default' is saved, but .* no headwords"):
+        tiny.search(["sky", "water", "rain"], pool=POOL, iterations=5, output=tmp_path / "words.html")

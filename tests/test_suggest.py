@@ -6,6 +6,10 @@ import io
 import polars as pl
 import pytest
 
+from lexstore.language.word_lists import language
+from lexstore.vocabulary.idea import Idea
+from lexstore.vocabulary.suggestions import find_idea
+
 pytestmark = pytest.mark.filterwarnings("ignore::lexstore.LexstoreWarning")
 NO_PRECEDENTS = ["--without", "model-written", "--without", "dictionaries"]
 IDEAS = ["the sunflower", "the sunlight", "sun", "the flower", "light", "rain"]
@@ -32,7 +36,7 @@ def test_without_a_vocabulary_the_list_is_the_commonest_words(cli, tiny):
     ran = cli("suggest", "sunflower", *NO_PRECEDENTS)
     assert "from the default ideas" in ran.out
     assert "sun + flower" in ran.out
-    assert "sunflower IsA flower" in ran.out
+    assert "sunflower is a kind of flower" in ran.out
     assert tiny.versions().is_empty()
 
 
@@ -89,3 +93,14 @@ def test_a_gloss_cannot_steer_the_terminal(cli, tiny):
 )
 def test_what_cannot_be_suggested_is_refused_by_name(cli, tiny, arguments, cause):
     cli("suggest", *arguments).refused(cause)
+
+
+def test_a_typed_gloss_is_found_by_the_letter_case_of_its_language():
+    ideas = [Idea("kır"), Idea("kir")]
+    assert [find_idea(typed, ideas, language("tr")).gloss for typed in ("KIR", "KİR")] == ["kır", "kir"]
+
+
+def test_a_pair_that_would_be_misread_says_so(tiny):
+    ideas = pl.DataFrame({"gloss": ["sunflower", "sun", "flower", "rain"], "form": [None, "so", "la", "sola"]})
+    pairs = tiny.suggest("sunflower", ideas).pairs
+    assert pairs.filter(left_word="sun", right_word="flower")["remark"].item() == "sola can be read as rain"

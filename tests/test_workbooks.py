@@ -186,7 +186,7 @@ def test_a_formula_in_one_of_our_columns_stays_and_is_no_edit(search, tmp_path):
             page.write_row(line, 0, row)
         page.write_formula("B4", '=IF(TRUE,"")', None, " ")
     for _ in range(2):
-        with pytest.warns(lexstore.LexstoreWarning, match="keep your formulas.*B4"):
+        with pytest.warns(lexstore.LexstoreWarning, match="keeps your formula.*B4"):
             assert search(file, output=file)["rain"] == "selaku"
     assert openpyxl.load_workbook(file)["T"]["B4"].value == '=IF(TRUE,"")'
 

@@ -20,6 +20,7 @@ from lexstore.cli.options import (
 )
 from lexstore.cli.terminal import escape_controls, say, show
 from lexstore.flaws import flaws_in_words
+from lexstore.link_wording import link_in_words
 
 app = typer.Typer()
 
@@ -79,10 +80,10 @@ def _show_idea(found: "lexstore.Suggestions", gloss: str) -> None:
 
 
 def _explained(row: dict[str, Any]) -> str:
-    links = "; ".join(filter(None, (row["left_link"], row["right_link"])))
+    links = "; ".join(link_in_words(link) for link in dict.fromkeys((row["left_link"], row["right_link"])) if link)
     reasons = {
-        "add the root": row.get("new_root"),
-        "said so by": row["precedents"],
+        "roots to add" if ", " in (row.get("new_root") or "") else "add the root": row.get("new_root"),
+        "comes from": row["precedents"],
         "as in": row["examples"],
         "because": not row["precedents"] and links,
         "could be taken for": row["rival"],

@@ -19,6 +19,7 @@ from lexstore.cli.options import (
     Without,
 )
 from lexstore.cli.terminal import command, escape_controls, progress_bar, say, show
+from lexstore.errors import counted
 
 app = typer.Typer()
 SAMPLE = 20
@@ -145,7 +146,7 @@ def show_compounds(result: "lexstore.SearchResult") -> None:
         pl.col("parts").list.join(" + "),
         "form",
         pl.col("quality").round(2).cast(pl.Decimal(38, 2)),
-        pl.col("precedents").alias("said so by"),
+        pl.col("precedents").alias("comes from"),
     )
     if compounds.height:
         sample = compounds.sample(min(SAMPLE, compounds.height), seed=0).sort("quality", descending=True)
@@ -158,7 +159,7 @@ def show_compounds(result: "lexstore.SearchResult") -> None:
 def summary(result: "lexstore.SearchResult") -> str:
     compounds = result.compounds.height
     roots = result.vocabulary["idea"].count() - compounds
-    counts = f"{roots:,} roots and {compounds:,} compounds, score {result.score:.4f}"
+    counts = f"{counted(roots, 'root')} and {counted(compounds, 'compound')}, score {result.score:.4f}"
     return f"{'Stopped early. ' * result.interrupted}Saved version {result.version} of {result.name!r}: {counts}."
 
 

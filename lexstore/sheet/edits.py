@@ -1,6 +1,6 @@
 """Reads a row as an idea: what was exported in it, with the user's edits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -108,6 +108,20 @@ class Edits:
         return any(SequenceMatcher(None, typed.casefold(), word.casefold()).ratio() >= RESPELLING for word in words)
 
 
+def renamed_column(rows: Sequence[tuple[Row, Baseline]], lacking: Iterable[str]) -> tuple[str, str] | None:
+    """One of our `lacking` columns, and the new heading under which most of what it held now stands."""
+    if not rows:
+        return None
+    earlier = {heading for _, baseline in rows for heading in baseline.idea.other}
+    headings = [heading for heading in rows[0][0]["other"] if heading not in earlier]
+    for name in lacking if headings else ():
+        cells = [(row["other"], str(cell)) for row, baseline in rows if (cell := _written(baseline.idea)[name])]
+        for heading in headings:
+            if 2 * sum(other.get(heading) == cell for other, cell in cells) > len(cells):
+                return name, heading
+    return None
+
+
 def _written(idea: Idea) -> Row:
     left, right = part_cells(idea.parts)
     cells = {name: getattr(idea, name) for name in ("means", "pos", "status", "banned", "max_uses")}
@@ -151,6 +165,10 @@ def _own_cells(cells: Row, base: Idea, baseline: Baseline | None) -> Mapping[str
         "my precedents": None if baseline and _same_text(cited, baseline.precedents) else cited,
         "my remark": None if baseline and _same_text(remark, baseline.remark) else remark,
     }
+    return with_notes(other, notes)
+
+
+def with_notes(other: Row, notes: Mapping[str, str | None]) -> Row:
     return other | {name: "; ".join(filter(None, [other.get(name), text])) for name, text in notes.items() if text}
 
 

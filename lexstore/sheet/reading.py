@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from lexstore.errors import LexstoreWarning, SourceError, option
+from lexstore.errors import LexstoreWarning, SourceError, counted, note, option
 from lexstore.sheet.columns import (
     EDITED,
     FILLED_IN,
@@ -26,7 +26,7 @@ from lexstore.sheet.columns import (
 )
 from lexstore.sheet.conversions import unguarded
 from lexstore.sheet.stamps import Medium, read_stamp
-from lexstore.sheet.statuses import STATUSES
+from lexstore.sheet.statuses import CHOICES, STATUSES
 from lexstore.sheet.tabs import idea_tabs, is_workbook
 from lexstore.sources.header import Column
 from lexstore.sources.source import Source
@@ -148,6 +148,11 @@ def _columns(source: Source, first: list[Column], cells: pl.DataFrame) -> list[C
             columns["gloss"] = replace(GLOSS, headings=GLOSS_HEADINGS)
     if not is_export and _are_the_users_own(statuses):
         columns["status"] = Column("status", headings=(yielding_heading("status"),))
+        if ours := sum(status in CHOICES for status in statuses):
+            note(
+                f"{counted(ours, 'status was', 'statuses were')} not applied, as most in that column are your own. "
+                f"Put lexstore's, such as `root` and `pinned`, in a column `{yielding_heading('status')}`."
+            )
     words = [heading for heading in headings if WORD_HEADING.fullmatch(heading)]
     if "form" not in cells and len(words) == 1:
         columns["form"] = Column("form", headings=(words[0],))

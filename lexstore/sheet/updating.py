@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from lexstore.errors import first_few, note
+from lexstore.errors import counted, first_few, note
 from lexstore.formatting import FORMULA_START
 from lexstore.sheet.columns import EDITED, FILLED_IN, STAMP, TAB, Row, definition_heading, heading_beside, saved_cells
 from lexstore.sheet.idea_list import IDEA
@@ -20,7 +20,7 @@ from lexstore.sheet.tabs import tab_names
 from lexstore.sheet.worksheet import Worksheet
 from lexstore.sheet.writing import sheet_frame
 from lexstore.sources.tables import LINE
-from lexstore.vocabulary.version import Version
+from lexstore.vocabulary.version import Version, is_model_written
 
 FIRST_ADDED = ("form", "left", "right", "status", "quality", "remark")
 """The columns that a list gets when it is first filled. Others are added once they have something to hold."""
@@ -73,9 +73,8 @@ def updated(file: Path, tables: Sequence[SheetTable], version: Version) -> bytes
         formulas += tab.write(placed, version)
         new = []
     if formulas:
-        note(
-            f"{len(formulas):,} cells keep your formulas. Clear them to get the search's values: {first_few(formulas)}."
-        )
+        count = counted(len(formulas), "cell keeps your formula", "cells keep your formulas")
+        note(f"{count}. Clear a cell to get the search's value: {first_few(formulas)}.")
     package.recalculate_when_opened()
     return package.content()
 
@@ -126,9 +125,11 @@ class TabUpdate:
     def _add_columns(self, rows: Sequence[Row]) -> None:
         filled = {name for row in rows for name, cell in saved_cells(row).items() if cell is not None}
         wanted = [*(() if STAMP in self.ours else FIRST_ADDED), *(name for name in EDITED if name in filled)]
+        if any(map(is_model_written, rows)):
+            wanted.append("precedents")
         # A filled sheet's column of such a name is read as ours, unless ours stands beside it.
         wanted += (name for name in FILLED_IN if heading_beside(name, self.own) != name)
-        for name in (name for name in wanted if name not in self.ours):
+        for name in (name for name in dict.fromkeys(wanted) if name not in self.ours):
             self.ours[name] = self._add_column(heading_beside(name, [*self.own, *self.headings]))
         for heading in (heading for row in rows for heading, cell in row["other"].items() if cell):
             if self._own_column(heading) is None:

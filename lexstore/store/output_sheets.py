@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lexstore.errors import LexstoreError, LexstoreWarning, SourceError, first_few, option
+from lexstore.errors import LexstoreError, LexstoreWarning, SourceError, counted, first_few, option
 from lexstore.sheet.idea_list import Sheet
 from lexstore.sheet.stamps import has_stamps
 from lexstore.sheet.tabs import tab_names
@@ -47,8 +47,9 @@ def _has_edits(found: IdeaList) -> bool:
 
 def _refusal(output: Path, found: IdeaList) -> LexstoreError:
     changed = [*found.edited, *found.deleted]
+    count = counted(len(changed), "row has", "rows have")
     return LexstoreError(
-        f"{output} was left alone: {len(changed):,} rows have changes that the store lacks ({first_few(changed, 5)})."
+        f"{output} was left alone: {count} changes that the store lacks ({first_few(changed, 5)})."
         f" Search with {option('ideas', str(output))} to take them in, or give another {option('output')}."
     )
 

@@ -1,12 +1,13 @@
 """Reads all that a search starts from: the user's lists and pool, and the version that it continues."""
 
+from os import PathLike
 from pathlib import Path
 
-from lexstore.errors import LexstoreError, note, option
+from lexstore.errors import LexstoreError, counted, first_few, note, option
 from lexstore.store.connection import reading
 from lexstore.store.default_ideas import default_ideas
 from lexstore.store.given_pools import continued_pool, given_pool
-from lexstore.store.given_tables import given_idea_lists
+from lexstore.store.given_tables import given_idea_lists, is_query
 from lexstore.store.metadata import store_language
 from lexstore.store.output_sheets import unread_edits
 from lexstore.store.saved_versions import StoredVersions, load_version
@@ -56,7 +57,8 @@ def read_request(path: Path, options: SearchOptions) -> Request:
             raise LexstoreError(f"{option('gloss_language')} needs a list of your own. Give it in {option('ideas')}.")
         ideas = ideas or default_ideas(connection, settings.without)
     latest = saved.find(name)
-    is_alone = len(lists) == 1 and not (options.pin or options.ban or options.new_form)
+    # A sheet that is updated where it is gets new stamps, so one that later has the old stamps is another copy.
+    is_alone = len(lists) == 1 and not (options.pin or options.ban or options.new_form or _updates_its_sheet(options))
     ideas_from = MIXED if base or (export and not is_alone) else SHEET if export else LISTS
     if latest and not (options.revise or options.continues or (parent and parent.key == latest.key)):
         # A plain list can take back only what a plain list has said.
@@ -67,13 +69,22 @@ def read_request(path: Path, options: SearchOptions) -> Request:
             inherited = {key: latest.about["settings"].get(key) for key in SPELLING} | inherited
             settings = layered_settings(inherited, options.settings_file, options.settings)
             afresh = f"To start afresh, give {option('revise', True)} or another {option('name')}."
-            note(f"{kept:,} words are kept from version {latest.key[1]} of {name!r}. {afresh}")
+            note(f"{counted(kept, 'word is', 'words are')} kept from version {latest.key[1]} of {name!r}. {afresh}")
 
     turn = parent is not None and pool is None and parent.about["settings"]["head"] != settings.head
     ideas, bans = requested_ideas(ideas, options, settings, inherited, renamed, turn, language)
     parent_version = parent.key[1] if parent and parent.key[0] == name else None
     digests = [found.digest for found in lists if found.digest]
     return Request(name, parent_version, ideas, bans, settings, pool, digests, ideas_from)
+
+
+def _updates_its_sheet(options: SearchOptions) -> bool:
+    files = (
+        Path(one).expanduser().resolve()
+        for one in options.idea_lists
+        if isinstance(one, str | PathLike) and not is_query(one)
+    )
+    return options.output is not None and options.output.resolve() in files
 
 
 def _starting_point(
@@ -92,7 +103,15 @@ def _starting_point(
         note(f"{lacks} Give its options again, such as the joiner, the head and any bans.")
         return None, []
     latest = load_version(saved.path, origin[0], None)
-    if options.name not in (None, origin[0]) or not _adds_to(latest, export.version):
+    if options.name not in (None, origin[0]):
+        return export.version, []
+    if not _adds_to(latest, export.version):
+        if latest.about["parent_version"] == origin[1] and (undone := export.taken_back(latest)):
+            count = counted(len(undone), "edit", "edits")
+            note(
+                f"This sheet takes back {count} of version {latest.key[1]}: {first_few(undone)}. If it is another copy "
+                f"and you want the edits of both, give it again and continue from version {latest.key[1]}."
+            )
         return export.version, []
     deleted = set(export.deleted)
     ideas = [idea for idea in latest.ideas() if idea.gloss not in deleted]

@@ -66,6 +66,14 @@ def export(
             )
 
 
+def export_result(path: Path, name: str, version: int, output: Path, raw: bool, options: ReadingOptions) -> None:
+    """The export that ends a search, whose failure must not look like the search's."""
+    try:
+        export(path, name, version, output, raw, options)
+    except LexstoreError as error:
+        raise LexstoreError(f"Version {version} of {name!r} is saved, but {output} was not written. {error}") from error
+
+
 def _workbook(path: Path, saved: Version, output: Path, options: ReadingOptions) -> bytes:
     require_fitting_cells(saved)
     if not tab_names(output):

@@ -21,6 +21,7 @@ from lexstore.store.given_tables import given_idea_lists
 from lexstore.store.metadata import store_language
 from lexstore.store.saved_versions import load_version, versions
 from lexstore.store.suggestion_data import read_suggestion_data
+from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.gloss_language import language_of_glosses, translated, without_stale_meanings
 from lexstore.vocabulary.idea import COMPOUND, Idea
 from lexstore.vocabulary.request import ReadingOptions, layered_settings
@@ -83,9 +84,13 @@ def suggest(
     usable = closed_roots(idea_data.ideas) if settings.closed_roots and settings.max_parts == 2 else ~is_spare
     pairs, wider = (scored.explained(scored.best_pairs(wanted, parts)) for parts in (usable, usable | is_spare))
     banned = [tuple(parts) for parts in inherited.get("banned", [])]
+    forms = Forms(ideas, settings)
     best, new_roots = [], []
     for idea in asked.values():
-        own, remark = pairs.filter(idea=idea.gloss), pair_remark(idea, ideas, banned)
+        own, remark = (
+            pairs.filter(idea=idea.gloss),
+            pair_remark(idea, ideas, banned, language_of_glosses(code, language), forms),
+        )
         best.append(own.head(top).with_columns(remark))
         new_roots.append(
             best_new_roots(wider.filter(idea=idea.gloss), scored.glosses.filter(is_spare).to_list(), own).with_columns(

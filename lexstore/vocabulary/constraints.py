@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lexstore.errors import LexstoreError
+from lexstore.errors import LexstoreError, counted
 from lexstore.search.problem import Goal, Pool
 from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.idea import COMPOUND, SUGGESTED, Idea
@@ -42,7 +42,8 @@ def compound_bounds(ideas: Sequence[Idea], settings: Settings) -> tuple[int, int
         least = round(glossed * float(wanted[:-1]) / 100) if wanted.endswith("%") else int(wanted)
     pinned = sum(idea.pinned_parts is not None for idea in ideas)
     if asked is not None and pinned > least:
-        raise LexstoreError(f"{pinned:,} compounds are pinned, which is more than the {least:,} asked for.")
+        count = counted(pinned, "compound is", "compounds are")
+        raise LexstoreError(f"{count} pinned, which is more than the {least:,} asked for.")
     least = max(least, pinned)
     return least, None if asked is None and settings.objective == "net" else least
 

@@ -7,13 +7,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from lexstore.errors import did_you_mean
+from lexstore.language.case import fold_case
 from lexstore.language.glosses import read_gloss
 from lexstore.language.word_lists import Language
 from lexstore.vocabulary.idea import Parts
-
-
-def _folded(gloss: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", gloss).casefold().split())
 
 
 class Glosses:
@@ -25,7 +22,11 @@ class Glosses:
         self.most_pluses = max((gloss.count("+") for gloss in self.exact), default=0)
         self.folded = defaultdict(list)
         for gloss in self.exact:
-            self.folded[_folded(gloss)].append(gloss)
+            self.folded[self._folded(gloss)].append(gloss)
+
+    def _folded(self, gloss: str) -> str:
+        code = self.language.code if self.language else None
+        return " ".join(fold_case(unicodedata.normalize("NFKC", gloss), code).split())
 
     @cached_property
     def _by_word(self) -> dict[str, list[tuple[str, str]]]:
@@ -33,17 +34,17 @@ class Glosses:
         index = defaultdict(list)
         for gloss in self.exact if self.language else ():
             assert self.language
-            read = read_gloss(_folded(gloss), self.language)
+            read = read_gloss(self._folded(gloss), self.language)
             for word in set(read.alternatives):
                 index[word].append((gloss, read.pos))
         return index
 
     def fitting(self, typed: str) -> list[str]:
         typed = typed.strip()
-        whole = [typed] if typed in self.exact else self.folded.get(_folded(typed), [])
+        whole = [typed] if typed in self.exact else self.folded.get(self._folded(typed), [])
         if whole or not self.language:
             return whole
-        read = read_gloss(_folded(typed), self.language)
+        read = read_gloss(self._folded(typed), self.language)
         if len(read.alternatives) != 1 or read.notes:
             return []
         offered = self._by_word.get(read.alternatives[0], [])

@@ -33,6 +33,8 @@ class Idea:
     """Whether it stays the root or the compound that it is, unless the user edits it or asks for a revision."""
     earlier_word: str | None = None
     """How the version that is continued spells it."""
+    model_written_parts: Parts = ()
+    """Its parts in the version that is continued, if they are a model-written pair."""
     is_untranslated: bool = False
     """Whether the gloss is in another language than the store, and no meaning was found for it."""
 
@@ -65,6 +67,10 @@ class Idea:
     def fixed_parts(self) -> Parts | None:
         """The parts that a search must keep: pinned ones, and those of a word that is spelled."""
         return self.parts if self.is_fixed else None
+
+    @property
+    def keeps_model_written_pair(self) -> bool:
+        return bool(self.parts and self.is_fixed and sorted(self.parts) == sorted(self.model_written_parts))
 
     @property
     def choice(self) -> str:

@@ -8,7 +8,7 @@ from lexstore.vocabulary.idea import COMPOUND, Idea, overlay
 from lexstore.vocabulary.structure import compounds_in_order
 from lexstore.vocabulary.version import Version
 
-WORD = ("form", "parts", "status", "generated", "rejected_forms", "settled", "earlier_word")
+WORD = ("form", "parts", "status", "generated", "rejected_forms", "settled", "earlier_word", "model_written_parts")
 """The fields that make up an idea's word, and so change together."""
 EDITABLE = (WORD, ("means",), ("pos",), ("banned",), ("max_uses",))
 
@@ -40,6 +40,17 @@ class IdeaList:
         present = {idea.gloss for idea in self.ideas} | self.renamed.keys()
         return [idea.gloss for idea in (self.version.ideas() if self.version else ()) if idea.gloss not in present]
 
+    def taken_back(self, later: Version) -> list[str]:
+        """The ideas that are as they were exported here, and have another form or pin of the user's in `later`."""
+        edited = set(self.edited)
+        return [
+            idea.gloss
+            for idea in later.ideas()
+            if idea.gloss not in edited
+            and (exported := self.exported.get(idea.gloss))
+            and (idea.own_form, idea.pinned_parts) != (exported.own_form, exported.pinned_parts)
+        ]
+
 
 def with_parts_renamed(idea: Idea, renamed: Mapping[str, str]) -> Idea:
     """A compound of a renamed root is settled, as the scorer may not know the root by its new name."""
@@ -49,6 +60,7 @@ def with_parts_renamed(idea: Idea, renamed: Mapping[str, str]) -> Idea:
         " + ".join(renamed.get(part, part) for part in ban.split(" + ")) for ban in (idea.banned or "").split(" | ")
     )
     parts = idea.parts and tuple(renamed.get(part, part) for part in idea.parts)
+    idea = replace(idea, model_written_parts=tuple(renamed.get(part, part) for part in idea.model_written_parts))
     return replace(idea, parts=parts, banned=" | ".join(bans) or None, settled=idea.settled or parts != idea.parts)
 
 

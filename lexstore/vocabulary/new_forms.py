@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lexstore.arrays import Floats
-from lexstore.errors import note, option
+from lexstore.errors import counted, note, option
 from lexstore.vocabulary.form_generation import FormRequest, generate_forms
 from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.idea import COMPOUND, Idea
@@ -63,8 +63,8 @@ def under_new_phonology(ideas: Sequence[Idea], settings: Settings, revise: bool)
         if not forms.phonology.allows(idea.form) or forms.other_reading((idea.gloss,))
     }
     if misfits and not revise:
+        count = counted(len(misfits), "generated form does", "generated forms do")
         note(
-            f"{len(misfits):,} generated forms do not fit this phonology, and stay as they are. "
-            f"To replace them, give {option('revise', True)}."
+            f"{count} not fit this phonology. Spelled words stay as they are, unless you give {option('revise', True)}."
         )
     return [replace(idea, form=None, generated=False) if revise and idea.gloss in misfits else idea for idea in ideas]

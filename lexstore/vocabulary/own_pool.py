@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from lexstore.errors import note
+from lexstore.errors import counted, note
 from lexstore.sources.header import Column
 from lexstore.sources.source import Source, Tally
 from lexstore.sources.tables import read_whole, require_filled
@@ -39,8 +39,14 @@ def usable(rows: pl.DataFrame, glosses: Sequence[str]) -> pl.DataFrame:
     idea, left, right = map(pl.col, WORDS)
     tally = Tally()
     listed = pl.all_horizontal(pl.col(WORDS).is_in(pl.Series(glosses).implode()))
-    rows = tally.keep(rows, listed, "have a word that is not among the ideas")
-    rows = tally.keep(rows, (left != right) & (idea != left) & (idea != right), "have the same word twice")
+    rows = tally.keep(rows, listed, "a word that is not among the ideas")
+    rows = tally.keep(rows, (left != right) & (idea != left) & (idea != right), "the same word twice")
     for reason, count in tally.skipped.items():
-        note(f"{count:,} rows of the pool {reason}, and were left out.")
+        note(
+            counted(
+                count,
+                f"row of the pool has {reason}, and was left out.",
+                f"rows of the pool have {reason}, and were left out.",
+            )
+        )
     return rows

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lexstore.errors import LexstoreError, first_few, note, option
+from lexstore.errors import LexstoreError, counted, first_few, note, option
 from lexstore.vocabulary.gloss_index import Glosses
 from lexstore.vocabulary.idea import COMPOUND, PINNED, Idea, Parts, overlay
 from lexstore.vocabulary.structure import roots_of
@@ -72,7 +72,8 @@ def all_bans(ideas: Sequence[Idea], glosses: Glosses, everywhere: Sequence[Parts
         for typed, parts in glosses.listed(idea.banned).items() if idea.banned else ():
             bans.append((idea.gloss, parts)) if parts else unclear.append(f"{idea.gloss}: {typed}")
     if unclear:
-        note(f"{len(unclear):,} bans name no ideas of the list. Write each as a + b | c + d: {first_few(unclear)}.")
+        count = counted(len(unclear), "ban names", "bans name")
+        note(f"{count} no ideas of the list. Write bans as a + b | c + d: {first_few(unclear)}.")
     return bans
 
 
@@ -127,4 +128,5 @@ def _conflicts(ideas: Sequence[Idea], max_uses: int | None) -> Iterator[str]:
     for idea in ideas:
         cap = max_uses if idea.max_uses is None else idea.max_uses
         if cap is not None and uses[idea.gloss] > cap:
-            yield f"{idea.gloss!r} is a part of {uses[idea.gloss]} pinned compounds, and its max_uses is {cap}."
+            count = counted(uses[idea.gloss], "pinned compound")
+            yield f"{idea.gloss!r} is a part of {count}, and its max_uses is {cap}."

@@ -1,6 +1,9 @@
 """What a finished search has to tell the user about their ideas."""
 
-from lexstore.errors import first_few, note, option
+from dataclasses import dataclass
+
+from lexstore.errors import counted, first_few, note, option
+from lexstore.language.world import MODEL_WRITTEN
 from lexstore.vocabulary.choosing import Choice
 from lexstore.vocabulary.constraints import compound_bounds
 from lexstore.vocabulary.forms import Forms
@@ -10,8 +13,18 @@ from lexstore.vocabulary.structure import first_meanings
 
 NAMED_IN_A_NOTE = 25
 
-Remarks = dict[str, dict[str, str]]
-"""For each note's text, what the sheet says beside each idea that it concerns. An empty text gives no note."""
+
+@dataclass(frozen=True)
+class SearchRemark:
+    cells: dict[str, str]
+    """What the sheet says beside each idea that it concerns."""
+    subject: tuple[str, str] = ("", "")
+    """What follows the count in its note, in the singular and the plural."""
+    advice: str | None = None
+    """The rest of its note. Without it, only the sheet has the remark."""
+
+
+Remarks = list[SearchRemark]
 
 
 def remarks_on(request: Request, choice: Choice, unknown: list[str]) -> Remarks:
@@ -35,38 +48,63 @@ def remarks_on(request: Request, choice: Choice, unknown: list[str]) -> Remarks:
         for group in forms.shared()
         for one in group
     }
-    return {
-        "ideas that the store does not know got no compound. A `means` column can name the word to look up": {
-            gloss: "not in the store" for gloss in unknown if gloss in roots
-        },
-        "": shared,
-        "compounds can be read in another way. Change a part, or give each a spelling of its own": {
-            gloss: f"can be read as {reading}" for gloss, reading in readings.items() if reading
-        },
-        "compounds have what the phonology forbids. Add a junction, or give each a spelling of its own": {
-            gloss: f"matches the forbidden {pattern}" for gloss, pattern in forbidden.items() if pattern
-        },
-        f"roots have a generated form that is also one of yours. To get another, name each in {option('new_form')}": {
-            idea.gloss: "generated" for idea in ideas if idea.generated and idea.gloss in shared
-        },
-        "ideas are to be compounds, but no pair was found. Type their parts, or add roots": dict.fromkeys(
-            unmet, "no pair found"
+    model_written = [
+        idea.gloss
+        for idea in ideas
+        if MODEL_WRITTEN in settings.without and idea.keeps_model_written_pair and not idea.pinned_parts
+    ]
+    return [
+        SearchRemark(
+            {gloss: "not in the store" for gloss in unknown if gloss in roots},
+            ("idea that the store does not know", "ideas that the store does not know"),
+            "got no compound. Check the spelling, or put another word to look up in the column `means`",
         ),
-        "compounds are poor, though the best that the roots allow. Type better parts where you see them": dict.fromkeys(
-            poor, "poor"
+        SearchRemark(shared),
+        SearchRemark(
+            {gloss: f"can be read as {reading}" for gloss, reading in readings.items() if reading},
+            ("compound", "compounds"),
+            "can be read in another way. Change a part, or type a spelling of your own",
         ),
-    }
+        SearchRemark(
+            {gloss: f"matches the forbidden {pattern}" for gloss, pattern in forbidden.items() if pattern},
+            ("compound has", "compounds have"),
+            "what the phonology forbids. Add a junction, or type a spelling of your own",
+        ),
+        SearchRemark(
+            {idea.gloss: "generated" for idea in ideas if idea.generated and idea.gloss in shared},
+            ("root has", "roots have"),
+            f"a generated form that is also one of yours. To get another, name the root in {option('new_form')}",
+        ),
+        SearchRemark(
+            dict.fromkeys(unmet, "no pair found"),
+            ("idea is to be a compound,", "ideas are to be compounds,"),
+            "but no pair was found. Type the parts, or add roots",
+        ),
+        SearchRemark(
+            dict.fromkeys(poor, "poor"),
+            ("compound is", "compounds are"),
+            "poor, though the best that the roots allow. Type better parts where you see them",
+        ),
+        SearchRemark(
+            dict.fromkeys(model_written, "still model-written"),
+            ("spelled word keeps", "spelled words keep"),
+            f"a model-written pair. To choose again, give {option('revise', True)}",
+        ),
+    ]
 
 
 def note_remarks(request: Request, has_candidates: bool, choice: Choice, remarks: Remarks) -> None:
-    noted = {what: ideas for what, ideas in remarks.items() if what and ideas}
-    notes = [f"{len(ideas):,} {what}: {first_few(ideas, NAMED_IN_A_NOTE)}." for what, ideas in noted.items()]
-    if any(len(ideas) > NAMED_IN_A_NOTE for ideas in noted.values()):
+    noted = [remark for remark in remarks if remark.advice and remark.cells]
+    notes = [
+        f"{counted(len(one.cells), *one.subject)} {one.advice}: {first_few(one.cells, NAMED_IN_A_NOTE)}."
+        for one in noted
+    ]
+    if any(len(remark.cells) > NAMED_IN_A_NOTE for remark in noted):
         notes[-1] += " The `remark` column of an export marks them all."
     if unmet := _unmet_count(request, choice):
         notes.append(unmet)
     elif not has_candidates and not any(idea.parts for idea in choice.ideas):
-        notes.append("No idea has two of the other ideas as candidate parts, so all are roots.")
+        notes.append("No idea can be said with two of the others, so all are roots. A longer list would help.")
     for message in notes:
         note(message)
 
@@ -87,4 +125,5 @@ def _unmet_count(request: Request, choice: Choice) -> str | None:
         advice = f"More ideas that can serve as parts would help, and so would {option('max_parts', 3)}."
     else:
         advice = "More ideas that can serve as parts would help."
-    return f"{asked} could not be met: the search reached {compounds:,} compounds and {roots:,} roots. {advice}"
+    reached = f"{counted(compounds, 'compound')} and {counted(roots, 'root')}"
+    return f"{asked} could not be met: the search reached {reached}. {advice}"

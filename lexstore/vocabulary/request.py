@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lexstore.errors import LexstoreError, note, option, require_one_of
+from lexstore.errors import LexstoreError, counted, note, option, require_one_of
 from lexstore.language.word_lists import Language
 from lexstore.sources.manifest import read_toml
 from lexstore.vocabulary import pins
@@ -85,6 +85,8 @@ def inherited_settings(parent: Version | None, options: SearchOptions, renamed: 
     settings = {key: value for key, value in (parent.about["settings"] if parent else {}).items() if key not in dropped}
     settings["banned"] = [[renamed.get(part, part) for part in parts] for parts in settings.get("banned", [])]
     binding = {key: settings[key] for key in BINDING if settings.get(key) not in (None, []) and given.get(key) is None}
+    if "banned" in binding:
+        binding["banned"] = " | ".join(map(" + ".join, binding["banned"]))
     if binding:
         listed = "; ".join(f"{key} = {value}" for key, value in binding.items())
         note(f"Kept from the earlier version: {listed}. To drop one: {option('reset', next(iter(binding)))}")
@@ -148,5 +150,6 @@ def _with_regular_spellings_dropped(ideas: list[Idea], settings: Settings) -> li
 
 def _turned(ideas: Sequence[Idea]) -> list[Idea]:
     if spelled := sum(idea.settled and not idea.pinned_parts and not idea.form for idea in ideas if idea.parts):
-        note(f"{spelled:,} spelled compounds keep their order. To turn them too, give {option('revise', True)}.")
+        count = counted(spelled, "spelled compound keeps its", "spelled compounds keep their")
+        note(f"{count} order. To turn every compound, give {option('revise', True)}.")
     return [idea.turned() for idea in ideas]

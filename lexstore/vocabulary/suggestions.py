@@ -3,8 +3,8 @@
 import polars as pl
 
 from lexstore.errors import LexstoreError
-from lexstore.language.glosses import read_gloss
 from lexstore.language.word_lists import Language
+from lexstore.vocabulary.forms import Forms
 from lexstore.vocabulary.gloss_index import Glosses
 from lexstore.vocabulary.idea import Idea
 from lexstore.vocabulary.pins import all_bans
@@ -16,14 +16,11 @@ def find_idea(typed: str, ideas: list[Idea], language: Language) -> Idea:
     """The idea with that gloss, or else the one that it is short for: `onion` for `the onion`. Or else a new one."""
     if not typed.strip():
         raise LexstoreError("The idea is blank.")
-    gloss = Glosses(idea.gloss for idea in ideas).find(typed)
-    word = typed.strip().casefold()
-    matches = [idea for idea in ideas if idea.gloss == gloss] or [
-        idea for idea in ideas if word in read_gloss(idea.gloss.casefold(), language).alternatives
-    ]
+    glosses = Glosses((idea.gloss for idea in ideas), language)
+    matches = glosses.fitting(typed)
     if len(matches) > 1:
-        raise LexstoreError(f"{typed!r} could be {' or '.join(repr(idea.gloss) for idea in matches)}. Give one.")
-    return matches[0] if matches else Idea(typed.strip())
+        raise LexstoreError(glosses.missing(typed))
+    return next((idea for idea in ideas if idea.gloss in matches), Idea(typed.strip()))
 
 
 def best_new_roots(wider: pl.DataFrame, spare: list[str], pairs: pl.DataFrame) -> pl.DataFrame:
@@ -34,11 +31,13 @@ def best_new_roots(wider: pl.DataFrame, spare: list[str], pairs: pl.DataFrame) -
     return rows.filter(pl.col("new_root").is_first_distinct()).head(NEW_ROOTS)
 
 
-def pair_remark(idea: Idea, ideas: list[Idea], banned_everywhere: list[tuple[str, ...]]) -> pl.Expr:
+def pair_remark(
+    idea: Idea, ideas: list[Idea], banned_everywhere: list[tuple[str, ...]], language: Language, forms: Forms
+) -> pl.Expr:
     """What the vocabulary as it stands says for or against a pair."""
     users = {frozenset(other.parts): other.gloss for other in ideas if other.parts}
     compounds = {other.gloss for other in ideas if other.parts}
-    banned = all_bans(ideas, Glosses(other.gloss for other in ideas), banned_everywhere)
+    banned = all_bans(ideas, Glosses((other.gloss for other in ideas), language), banned_everywhere)
     bans = {frozenset(parts) for gloss, parts in banned if gloss in (None, idea.gloss)}
 
     def remark(row: dict[str, str]) -> str | None:
@@ -47,6 +46,12 @@ def pair_remark(idea: Idea, ideas: list[Idea], banned_everywhere: list[tuple[str
             return "banned"
         if pair in users:
             return "chosen" if users[pair] == idea.gloss else f"the pair of {users[pair]}"
-        return "; ".join(f"{part} is a compound" for part in row.values() if part in compounds) or None
+        parts = tuple(row.values())
+        faults = [f"{part} is a compound" for part in parts if part in compounds]
+        if pattern := forms.forbidden_pattern(parts):
+            faults.append(f"{forms.spelled(parts)} matches the forbidden {pattern}")
+        if reading := forms.other_reading(parts):
+            faults.append(f"{forms.spelled(parts)} can be read as {reading}")
+        return "; ".join(faults) or None
 
     return pl.struct("left_word", "right_word").map_elements(remark, pl.String).alias("remark")

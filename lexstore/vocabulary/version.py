@@ -1,10 +1,12 @@
 """A saved version of a vocabulary."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from lexstore.language.world import MODEL_WRITTEN
 from lexstore.vocabulary.idea import NO_GLOSS, SUGGESTED, Idea
 
 USER, GENERATED, FROM_PARTS = "user", "generated", "parts"
@@ -28,12 +30,24 @@ class Version:
         return [row for row in self.all_rows if row["idea"] is not None]
 
     def ideas(self) -> list[Idea]:
-        return [saved_idea(row) for row in self.all_rows]
+        return list(with_stand_ins_numbered(map(saved_idea, self.all_rows)))
 
 
 def stand_in_gloss(*cells: str | None) -> str:
     """A row without a gloss is known by what it does have."""
     return NO_GLOSS + "; ".join(sorted(filter(None, cells)))
+
+
+def with_stand_ins_numbered(ideas: Iterable[Idea]) -> Iterator[Idea]:
+    """Rows without a gloss stay apart even where they say the same."""
+    seen = Counter[str]()
+    for idea in ideas:
+        seen[idea.gloss] += not idea.is_glossed
+        yield replace(idea, gloss=f"{idea.gloss} #{seen[idea.gloss]}") if seen[idea.gloss] > 1 else idea
+
+
+def is_model_written(row: Mapping[str, Any]) -> bool:
+    return MODEL_WRITTEN in (row["precedents"] or "").split("; ")
 
 
 def saved_idea(row: Mapping[str, Any]) -> Idea:
@@ -51,4 +65,5 @@ def saved_idea(row: Mapping[str, Any]) -> Idea:
         rejected_forms=tuple(row["rejected_forms"] or ()),
         settled=row["settled"],
         earlier_word=row["form"],
+        model_written_parts=tuple(row["parts"]) if is_model_written(row) else (),
     )

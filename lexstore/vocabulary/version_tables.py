@@ -6,9 +6,10 @@ from datetime import datetime
 
 import polars as pl
 
+from lexstore.language.world import MODEL_WRITTEN
 from lexstore.vocabulary.choosing import Choice
 from lexstore.vocabulary.forms import Forms
-from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED
+from lexstore.vocabulary.idea import COMPOUND, PINNED, SUGGESTED, Idea
 from lexstore.vocabulary.own_scorer import saved_name
 from lexstore.vocabulary.remarks import Remarks
 from lexstore.vocabulary.request import Request
@@ -51,7 +52,7 @@ def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.Da
             "parts": idea.parts and list(idea.parts),
             "roots": idea.parts and list(roots[idea.gloss]),
             "quality": choice.qualities.get(idea.gloss),
-            "precedents": choice.precedents.get(idea.gloss),
+            "precedents": _precedents(idea, choice),
             "form": (word := words.get(idea.gloss)),
             "form_origin": word and (GENERATED if idea.generated else USER if idea.form else FROM_PARTS),
             "rejected_forms": list(idea.rejected_forms) or None,
@@ -60,7 +61,7 @@ def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.Da
             "means": idea.means,
             "status": idea.status if idea.status in (PINNED, COMPOUND) else SUGGESTED,
             "banned": idea.banned,
-            "remark": "; ".join(said[idea.gloss] for said in remarks.values() if idea.gloss in said) or None,
+            "remark": "; ".join(said.cells[idea.gloss] for said in remarks if idea.gloss in said.cells) or None,
             "max_uses": idea.max_uses,
             "position": position,
             "other": dict(idea.other),
@@ -68,6 +69,14 @@ def vocabulary_rows(request: Request, choice: Choice, remarks: Remarks) -> pl.Da
         for position, idea in enumerate(choice.ideas, 1)
     ]
     return pl.DataFrame(rows, SCHEMA)
+
+
+def _precedents(idea: Idea, choice: Choice) -> str | None:
+    """A word that stays is still model-written when this search no longer finds its pair, as after a renaming."""
+    cited = choice.precedents.get(idea.gloss)
+    if idea.keeps_model_written_pair and MODEL_WRITTEN not in (cited or ""):
+        return "; ".join(filter(None, [cited, MODEL_WRITTEN]))
+    return cited
 
 
 def version_row(request: Request, choice: Choice, created_at: datetime) -> pl.DataFrame:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from lexstore.errors import LexstoreError, first_few, note, option, require_one_of
+from lexstore.errors import LexstoreError, counted, first_few, note, option, require_one_of
 from lexstore.language.glosses import BRACKETS, read_gloss
 from lexstore.language.word_lists import Language
 from lexstore.report.dictionary.alphabet import Alphabet
 from lexstore.vocabulary.phonology import Phonology
-from lexstore.vocabulary.version import Version
+from lexstore.vocabulary.version import Version, is_model_written
 
 DEFINITION = "definition"
 
@@ -43,6 +43,7 @@ class Entry:
     roots: list[Component] = field(default_factory=list, repr=False)
     family: list["Entry"] = field(default_factory=list, repr=False)
     """The words that have this one in them."""
+    is_model_written: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def dictionary_of(saved: Version, language: Language, columns: Sequence[str] | N
         seen[entry.form] += 1
         entry.homograph = seen[entry.form] if spellings[entry.form] > 1 else None
         entry.parts = [Component(part, entry_of.get(part)) for part in row["parts"] or ()]
+        entry.is_model_written = is_model_written(row)
         entry.roots = [Component(root, entry_of.get(root)) for root in row["roots"] or ()]
         for inner in {entry_of[gloss] for gloss in _contained(row["idea"], parts_of) if gloss in entry_of}:
             inner.family.append(entry)
@@ -94,7 +96,8 @@ def _spelled_rows(saved: Version) -> list[dict[str, Any]]:
     if len(unspelled) == len(saved.rows):
         raise LexstoreError(f"No idea of {saved.about['name']!r} has a form, so there are no headwords. {advice}")
     if unspelled:
-        note(f"{len(unspelled):,} ideas have no form, and are not in the dictionary: {first_few(unspelled)}. {advice}")
+        count = counted(len(unspelled), "idea has no form, and is", "ideas have no form, and are")
+        note(f"{count} not in the dictionary: {first_few(unspelled)}. {advice}")
     return [row for row in saved.rows if row["form"]]
 
 

@@ -42,6 +42,8 @@ class LiftWriter:
         if entry.parts:
             literal = " + ".join(part.gloss for part in entry.parts)
             _add_form(SubElement(element, "field", type="literal-meaning"), self.gloss_tag, literal)
+        if entry.is_model_written:
+            _add_form(SubElement(element, "note"), "en", "Model-written: a language model proposed these parts.")
         for order, part in enumerate(part.entry for part in entry.parts if part.entry):
             relation = SubElement(element, "relation", type="_component-lexeme", ref=self._id(part), order=str(order))
             SubElement(relation, "trait", name="is-primary", value="true")
