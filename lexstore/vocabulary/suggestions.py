@@ -49,7 +49,7 @@ def pair_remark(
         parts = tuple(row.values())
         faults = [f"{part} is a compound" for part in parts if part in compounds]
         if pattern := forms.forbidden_pattern(parts):
-            faults.append(f"{forms.spelled(parts)} matches the forbidden {pattern}")
+            faults.append(f"{forms.spelled(parts)} breaks the phonology, which forbids {pattern}")
         if reading := forms.other_reading(parts):
             faults.append(f"{forms.spelled(parts)} can be read as {reading}")
         return "; ".join(faults) or None
