@@ -1,4 +1,4 @@
-"""Held-out accuracy and cosine of the composition models, for docs/contrast.md.
+"""Held-out accuracy and cosine of the composition models, for docs/evidence.md.
 
     python benchmarks/composition.py STORE [--seed 2027] [--repeats 10] [--models cam,caoss,composer,contrast]
 

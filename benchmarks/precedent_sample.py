@@ -1,4 +1,4 @@
-"""Draw the random sample of shipped precedents whose precision docs/data.md reports.
+"""Draw the random sample of shipped precedents whose precision docs/evidence.md reports.
 
     python benchmarks/precedent_sample.py > benchmarks/data/precedent_sample.tsv
 
