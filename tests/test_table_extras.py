@@ -101,17 +101,20 @@ def test_a_document_is_no_list(read, text):
 
 @pytest.mark.parametrize("words", ["café naïve", "火山 雪山", "мир дом"])
 @pytest.mark.parametrize("line", [2, 4])
-def test_a_stray_byte_in_utf8_is_refused_by_its_line(read, words, line):
+def test_a_stray_byte_in_a_file_said_to_be_utf8_is_refused_by_its_line(read, words, line):
     lines = [b"word", *words.encode().split()]
     lines.insert(line - 1, b"caf\xe9s")
     with pytest.raises(lexstore.LexstoreError, match=f"line {line}: a character cannot be decoded"):
-        read(b"\n".join(lines))
+        read(b"\n".join(lines), encoding="utf-8")
 
 
 def test_a_stray_byte_matters_only_in_a_column_that_is_kept(read, tmp_path):
-    assert read("word,note\ncafé,\nnaïve,".encode() + b"\x92s\n")["word"].to_list() == ["café", "naïve"]
+    assert read("word,note\ncafé,\nnaïve,".encode() + b"\x92s\n", encoding="utf-8")["word"].to_list() == [
+        "café",
+        "naïve",
+    ]
     with pytest.raises(lexstore.LexstoreError, match="line 3: a character cannot be decoded"):
-        read_whole(Source(tmp_path / "table"), [Column("word", required=True)], 9, others=True)
+        read_whole(Source(tmp_path / "table", encoding="utf-8"), [Column("word", required=True)], 9, others=True)
 
 
 def test_marks_that_do_not_show_are_no_part_of_a_word(read):

@@ -91,9 +91,10 @@ class Guess(Scorer):
         return {f"{role}_{name}": values for name, values in terms.items()}
 
     def part_scores(self, ideas: Ints, parts: Ints) -> tuple[Floats, Floats]:
-        modifier, head = (weighted(self.part_terms(ideas, parts, role), self.weights) for role in ROLES)
+        modifier, head = (weighted(self.part_terms(ideas, parts, side), self.weights) for side in ROLES)
+        role = self.roles.of(ideas, parts)
         in_precedents = saturated(at(self.support.attested + self.support.listed, ideas, parts))
-        return np.maximum(modifier, head) + 3 * in_precedents, head - modifier + 3 * self.roles.of(ideas, parts).kind
+        return np.maximum(modifier, head) + 3 * in_precedents, head - modifier + 3 * (role.kind - role.trait)
 
     def features(self, triples: Triples) -> PairFeatures:
         size, idea, roles, other_senses = len(self.evidence), triples.idea, [], []

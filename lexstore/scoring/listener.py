@@ -10,7 +10,7 @@ from lexstore.scoring.scorer import Triples
 MANY_CUES = 20
 RIVALS_TRIED = 12
 """A rival is sought among the ideas that the more specific root brings to mind most."""
-LEAST_RIVAL = 0.12
+LEAST_RIVAL = 0.2
 """Two cues whose product is weaker than this bring nothing to mind."""
 CUE_FLOOR = 0.02
 """Added to each cue, so that one root can lead to an idea where the other says nothing."""

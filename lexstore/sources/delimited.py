@@ -51,14 +51,7 @@ def _encoding(start: bytes, source: Source) -> str:
     if source.kind == "ideas" and not encoding.startswith(("ascii", "utf")):  # Invented forms fit no language.
         advice = f"Save it as CSV UTF-8 or xlsx, or name its encoding, as in {source.setting('encoding', 'cp1252')}."
         raise SourceError(source, f"it is not Unicode. {advice}")
-    return "utf-8" if encoding == "ascii" or _is_damaged_utf8(start) else encoding
-
-
-def _is_damaged_utf8(start: bytes) -> bool:
-    """One stray byte makes chardet rule UTF-8 out. Read as UTF-8 all the same, that byte is refused by its line."""
-    text = start.decode("utf-8", "replace")
-    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return b"\0" not in start and 0 < 2 * text.count("\ufffd") <= non_ascii
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 @dataclass(frozen=True)

@@ -54,9 +54,15 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def load_manifest(
-    manifest: str | PathLike[str] | Mapping[str, Any], overrides: Mapping[str, Any], progress: Progress
+    manifest: str | PathLike[str] | Mapping[str, Any],
+    overrides: Mapping[str, Any],
+    progress: Progress,
+    is_starter: bool = False,
 ) -> Manifest:
-    """Check everything that can be checked without reading the data, then fetch what is remote."""
+    """Check everything that can be checked without reading the data, then fetch what is remote.
+
+    A path is relative to the manifest, but one that the user adds to a starter is relative to where they are.
+    """
     if isinstance(manifest, Mapping):
         origin, folder, document = "The manifest", Path(), dict(manifest)
     else:
@@ -78,7 +84,7 @@ def load_manifest(
         for kind, found in sections.items()
         for section in found
         if "path" in section
-        for source in _sources(kind, section, folder, language, origin)
+        for source in _sources(kind, section, Path() if is_starter and kind in overrides else folder, language, origin)
     ]
     return Manifest(
         language,

@@ -26,7 +26,7 @@ def build(
         manifest = starter_manifest(starter)
     if manifest is None and not sections:
         raise LexstoreError("Give a manifest or a starter.")
-    loaded = load_manifest({} if manifest is None else manifest, sections, progress)
+    loaded = load_manifest({} if manifest is None else manifest, sections, progress, is_starter=starter is not None)
     # Only `build({})` of a new store can be meant: it gives one to search in with a pool of your own.
     if not loaded.sources and (path.exists() or not isinstance(manifest, Mapping)):
         raise LexstoreError("The manifest names no source. Give one, such as [lexicon] or [vectors], with its path.")
