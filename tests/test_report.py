@@ -167,6 +167,22 @@ def test_each_vocabulary_shows_its_latest_version(bare):
     assert changes == [["rain", "other parts", "sky + water", 900, "cloud + water", 900]]
 
 
+def test_changes_that_share_a_row_keep_each_quality_beside_its_idea(bare):
+    def search(water, left, quality, **options):
+        pool = pl.DataFrame({"idea": ["rain"], "left_word": [left], "right_word": ["river"], "quality": [quality]})
+        ideas = pl.DataFrame({"gloss": ["rain", "sky", "cloud", "river", water], "form": [None] * 4 + ["aku"]})
+        bare.search(ideas, pool=pool, iterations=5, **options)
+
+    search("water", "sky", 0.8)
+    search("liquid", "cloud", 0.9, phonology="island")
+    *_, changes = (json.loads(data.text)["rows"] for data in page_of(bare).select("script[type='application/json']"))
+    assert sorted((idea, change, before, after) for idea, change, _, before, _, after in changes) == [
+        ("3 ideas", "given a form", None, None),
+        ("rain", "other parts", 800, 900),
+        ("water", "renamed", None, None),
+    ]
+
+
 def test_effects_are_in_milliseconds_over_real_counts(store, charts):
     run = store.latency(models=["cam"], fit="leave_one_out", formula="s(frequency) + s(log(left_frequency))")
     typical = run.items["response"].mean()

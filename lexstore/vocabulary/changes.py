@@ -5,7 +5,7 @@ import polars as pl
 from lexstore.errors import first_few
 
 
-def readable_changes(changes: pl.DataFrame) -> pl.DataFrame:
+def readable_changes(changes: pl.DataFrame, *kept_columns: str) -> pl.DataFrame:
     """Ideas that have only been given their first form are summed up in a last row."""
     is_new_form = (pl.col("change") == "other form") & pl.col("old_form").is_null()
 
@@ -16,13 +16,15 @@ def readable_changes(changes: pl.DataFrame) -> pl.DataFrame:
         return pl.when(change="renamed").then(f"{side}_idea").when(is_there).then(with_form)
 
     rows = _with_renamings(changes.filter(~is_new_form))
-    rows = rows.select("idea", "change", before=described("old", "added"), after=described("new", "removed"))
+    before, after = described("old", "added"), described("new", "removed")
+    rows = rows.select("idea", "change", *kept_columns, before=before, after=after)
     given = changes.filter(is_new_form)
     if given.is_empty():
         return rows
     ideas = given["idea"].item() if given.height == 1 else f"{given.height:,} ideas"
     examples = first_few((f"{idea} ({form})" for idea, form in given.select("idea", "new_form").rows()), 3)
-    return rows.vstack(pl.DataFrame([(ideas, "given a form", None, examples)], rows.schema, orient="row"))
+    summary = pl.DataFrame({"idea": ideas, "change": "given a form", "after": examples})
+    return pl.concat([rows, summary], how="diagonal")
 
 
 def _with_renamings(changes: pl.DataFrame) -> pl.DataFrame:

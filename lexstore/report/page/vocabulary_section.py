@@ -105,9 +105,9 @@ def _families(rows: pl.DataFrame) -> pl.DataFrame:
 def _changes(changes: pl.DataFrame, parent: int, name: str, link: str) -> Block:
     if changes.is_empty():
         return Remark(f"No idea has changed since version {parent}.")
+    rows = readable_changes(changes, "quality_before", "quality_after")
     kinds = changes["change"].value_counts().sort("count", "change", descending=[True, False])
     caption = " · ".join(f"{kind}: {count:,}" for kind, count in kinds.iter_rows())
-    rows = readable_changes(changes).hstack(changes.select("quality_before", "quality_after"))
     rows = filled(rows.select("idea", "change", "before", "quality_before", "after", "quality_after"))
     return Listing(name, f"Changes since version {parent}", caption, rows, prints_whole=True, navigation=link)
 
