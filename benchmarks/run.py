@@ -1,4 +1,4 @@
-"""Runs the speed benchmarks, and prints their tables in Markdown. It takes about 25 minutes on 2 cores.
+"""Runs the speed benchmarks, and prints their tables in Markdown. It takes about 30 minutes on 2 cores.
 
 python benchmarks/run.py FOLDER DATA [--gensim PYTHON] [--earlier CHECKOUT]
 
