@@ -87,10 +87,8 @@ def test_senses_follow_the_gloss_whatever_the_order_of_the_rows(starter, ideas):
     assert found["to bark"]["left_word"] == "dog"
     assert pair(found["fruit fly"]) == ("fruit", "the fly")
     assert pair(found["to lie down"]) == ("down", "to lie (rest flat)")
-    assert rows.filter(idea="hot dog", right_word="dog", precedents=None)["quality"].max() in (
-        None,
-        pytest.approx(0, abs=0.35),
-    )
+    unattested = rows.filter(pl.col("precedents").is_null(), pl.col("quality") > 0.35)
+    assert unattested.filter(idea="hot dog", right_word="dog").is_empty()
     assert rows.filter(pl.col("quality") > 0.35, idea="bark (of a tree)", left_word="dog").is_empty()
 
 
