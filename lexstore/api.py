@@ -57,6 +57,10 @@ def _optional_path(given: FilePath | None) -> Path | None:
     return None if given is None else _path(given)
 
 
+def _several(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
 def init(
     manifest: FilePath | None = None, *, phonology: FilePath | None = None, preset: PhonologyPreset | None = None
 ) -> None:
@@ -262,7 +266,7 @@ class Store:
             check_output(file)
         lists = [given for given in (ideas, *more_ideas) if given is not None]
         reading, given = ReadingOptions(column, sheet, encoding), settings_among(arguments)
-        pin, ban, reset, new_form = ([one] if isinstance(one, str) else one for one in (pin, ban, reset, new_form))
+        pin, ban, reset, new_form = map(_several, (pin, ban, reset, new_form))
         options = SearchOptions(
             lists, reading, name, continue_from, pin, ban, reset, revise, new_form, pool, toml, given, file
         )
@@ -312,7 +316,7 @@ class Store:
 
         return suggest(
             self.path,
-            [idea] if isinstance(idea, str) else idea,
+            _several(idea),
             ideas,
             column,
             name,
@@ -387,7 +391,7 @@ class Store:
         from lexstore.verbs.export import export, export_dictionary
 
         if columns is not None or title is not None:
-            chosen = [columns] if isinstance(columns, str) else columns
+            chosen = None if columns is None else _several(columns)
             export_dictionary(self.path, name, version, _path(output), chosen, title)
         else:
             export(self.path, name, version, _path(output), raw)
@@ -504,7 +508,7 @@ class Store:
         """
         from lexstore.verbs.match import match
 
-        return match(self.path, items, by, [on] if isinstance(on, str) else on, n, max_uses, model, encoding, progress)
+        return match(self.path, items, by, _several(on), n, max_uses, model, encoding, progress)
 
     @plain_arguments
     def latency(

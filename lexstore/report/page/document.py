@@ -1,10 +1,7 @@
 """Puts the sections together as one HTML page."""
 
-from base64 import b64encode
-from hashlib import sha256
+from collections.abc import Callable
 from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from lexstore import __version__
 from lexstore.report.page.accuracy_section import accuracy_section
@@ -18,9 +15,10 @@ from lexstore.report.page.latency_section import latency_section
 from lexstore.report.page.lexicon_section import coverage_section, families_section
 from lexstore.report.page.vocabulary_section import vocabulary_section
 from lexstore.report.page.words_section import words_section
+from lexstore.report.templates import render
 from lexstore.shell import command_line
 
-FOLDER = Path(__file__).parent
+TEMPLATE = Path(__file__).with_name("page.html")
 
 
 def sections_of(contents: Contents) -> list[Section]:
@@ -40,28 +38,18 @@ def sections_of(contents: Contents) -> list[Section]:
 
 
 def page(contents: Contents, sections: list[Section]) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(FOLDER),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters |= {
+    filters: dict[str, Callable[..., object]] = {
         "kind": lambda block: type(block).__name__,
         "svg": panel_svg,
         "formats": formats,
         "listing_data": listing_data,
         "command": lambda words: command_line("lexstore", *words, "--db", contents.file_name),
     }
-    script, styles = ((FOLDER / name).read_text("utf-8") for name in ("page.js", "page.css"))
-    return environment.get_template("page.html").render(
+    return render(
+        TEMPLATE,
+        filters,
         contents=contents,
         sections=sections,
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        styles=styles,
         checksum=BLANK_CHECKSUM,
         version=__version__,
     )
