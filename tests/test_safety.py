@@ -53,6 +53,25 @@ def writer(*arguments):
             process.kill()
 
 
+@pytest.mark.parametrize("written", [0, 100, 4096, 8192])
+def test_a_kill_while_the_lock_is_made_does_not_block_the_next_build(store, written):
+    folder = store.path.with_name(f"{store.path.name}.building")
+    folder.mkdir()
+    duckdb.connect(lock := folder / "lock.duckdb").close()
+    lock.write_bytes(lock.read_bytes()[:written])
+    lexstore.build(TINY / "manifest.toml", store.path)
+    assert_whole(store)
+    assert not folder.exists()
+
+
+def test_a_lock_that_is_held_refuses_a_second_build(store):
+    folder = store.path.with_name(f"{store.path.name}.building")
+    folder.mkdir()
+    with duckdb.connect(folder / "lock.duckdb"), pytest.raises(lexstore.LexstoreError, match="Another build"):
+        lexstore.build(TINY / "manifest.toml", store.path)
+    assert (folder / "lock.duckdb").exists()
+
+
 @pytest.mark.parametrize("work", ["rebuild", "save"])
 def test_a_kill_at_any_moment_loses_nothing(store, work):
     with writer(work, store.path) as process:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ from lexstore.store.memo import Memo, file_version, remember
 from lexstore.store.paths import require_writable, wal_path, work_folder
 from lexstore.store.schema import literal
 
+HALF_WRITTEN = re.compile(r"not a valid DuckDB database file|Could not read enough bytes")
 DRAFT_SETTINGS = {
     # DuckDB 1.x refuses the format that 2.x writes by default.
     "storage_compatibility_version": "v1.2.0",
@@ -73,7 +75,7 @@ def _locked_work_folder(path: Path) -> Iterator[Path]:
     folder = work_folder(path)
     folder.mkdir(exist_ok=True)
     try:
-        lock = connect_exclusively(folder / "lock.duckdb")
+        lock = _take_lock(folder / "lock.duckdb")
     except duckdb.Error as error:
         if os.strerror(errno.ENOSPC) in str(error) or os.strerror(errno.EFBIG) in str(error):
             shutil.rmtree(folder, ignore_errors=True)
@@ -90,6 +92,17 @@ def _locked_work_folder(path: Path) -> Iterator[Path]:
         with suppress(OSError):
             (folder / "lock.duckdb").unlink()
             folder.rmdir()
+
+
+def _take_lock(file: Path) -> Connection:
+    try:
+        return connect_exclusively(file)
+    except duckdb.IOException as error:
+        if not HALF_WRITTEN.search(str(error)):
+            raise
+    # A build that was killed while it made the file holds no lock, and must not block the next.
+    file.unlink(missing_ok=True)
+    return connect_exclusively(file)
 
 
 def _remove_copies(folder: Path) -> None:
